@@ -1,0 +1,24 @@
+# Gives `target` the project's include root and warnings.
+function(crashfold_target target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  # Designated initializers leave out the fields that keep their defaults.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                         $<$<BOOL:${CRASHFOLD_WERROR}>:-Werror>)
+endfunction()
+
+# Makes the current folder the static library crashfold_<folder>.
+function(crashfold_folder)
+  cmake_parse_arguments(arg "" "" "SOURCES;USES" ${ARGN})
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  add_library(crashfold_${folder} STATIC ${arg_SOURCES})
+  crashfold_target(crashfold_${folder})
+  target_link_libraries(crashfold_${folder} PUBLIC ${arg_USES})
+endfunction()
+
+# Compiles the text of `file` into `target` as `std::string_view crashfold::embedded::<name>()`.
+function(crashfold_embed target name file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  file(READ ${file} text)
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded.cpp.in ${name}.embedded.cpp @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.embedded.cpp)
+endfunction()

@@ -1,0 +1,208 @@
+#pragma once
+
+// A crash, from the parser's first reading to the store. Empty and zero fields are unknown.
+// Each type lists its JSON fields once, in `fields`; see proto/json.h.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/key.h"
+#include "proto/time.h"
+
+namespace crashfold {
+
+using Address = std::uint64_t;
+
+/// A function, and a line in it.
+struct Place {
+  std::string function;  ///< Demangled, in full.
+  std::string name;      ///< Qualified, without types, template arguments, tags or clone suffixes.
+  std::string file;
+  std::uint32_t line = 0;
+  bool noreturn = false;  ///< Debug info says that the function never returns.
+
+  bool operator==(const Place&) const = default;
+
+  static void fields(auto& self, auto& field) {
+    field("function", self.function);
+    field("name", self.name);
+    field("file", self.file);
+    field("line", self.line);
+    field("noreturn", self.noreturn);
+  }
+};
+
+/// How the file that we found for a module relates to the one that crashed. Only `verified` (by
+/// build id) and `consistent` (nothing refutes it) may add names and lines.
+enum class Binary : std::uint8_t { unchecked, verified, consistent, mismatch, missing };
+
+/// Why a frame has no source line. Users see it, with what to do about it.
+enum class Unresolved : std::uint8_t {
+  none,
+  no_module,
+  binary_missing,
+  binary_unreadable,
+  binary_mismatch,
+  no_debug_info,
+  outside_code,
+};
+
+/// What a frame's address points at, which decides where to look it up.
+enum class Pc : std::uint8_t {
+  returned,     ///< A return address: just past a call.
+  interrupted,  ///< The instruction that a signal stopped. The frames above it are the handler's.
+  adjusted,     ///< Inside the right instruction, as the printer has already seen to.
+  trampoline,   ///< Where a signal handler returns to.
+};
+
+/// One printed frame. Its `Place` is the outermost function at that address.
+struct Frame : Place {
+  std::string module;             ///< The path as printed.
+  std::optional<Address> offset;  ///< The ELF virtual address in the module.
+  std::optional<Address> address;
+  std::string symbol;  ///< A native function's name as printed, mangled or not.
+  std::optional<Address> symbol_offset;
+  std::string build_id;  ///< In hex: as reported, or that of the `consistent` binary.
+  Pc pc = Pc::returned;
+  Binary binary = Binary::unchecked;
+  Unresolved unresolved = Unresolved::none;
+  bool uncertain = false;      ///< Traces were interleaved, and this may be another's frame.
+  std::vector<Place> inlined;  ///< What debug info adds at this address, innermost first.
+
+  bool operator==(const Frame&) const = default;
+
+  static void fields(auto& self, auto& field) {
+    field("module", self.module);
+    field("offset", self.offset);
+    field("address", self.address);
+    field("binary", self.binary);
+    field("build_id", self.build_id);
+    field("symbol", self.symbol);
+    field("symbol_offset", self.symbol_offset);
+    Place::fields(self, field);
+    field("inlined", self.inlined);
+    field("pc", self.pc);
+    field("unresolved", self.unresolved);
+    field("uncertain", self.uncertain);
+  }
+};
+
+/// A stack beside the crashing one: another thread's, a rethrow's, an allocation's.
+struct Stack {
+  std::string label;
+  std::vector<Frame> frames;  ///< Innermost first.
+
+  static void fields(auto& self, auto& field) {
+    field("label", self.label);
+    field.always("frames", self.frames);
+  }
+};
+
+/// What the program said about its failure.
+struct Cause {
+  std::string signal;  ///< "SIGSEGV"
+  std::optional<Address> fault_address;
+  std::string fault;      ///< A class of fault that the printer names, such as "stack-overflow".
+  std::string exception;  ///< The type of an uncaught exception.
+  std::string assertion;  ///< The expression of a failed assertion or check.
+  std::string message;
+  std::string message_file;  ///< Where the message says it was raised.
+  std::uint32_t message_line = 0;
+
+  /// Takes from `other` what is unknown here.
+  void complete_from(const Cause& other);
+
+  static void fields(auto& self, auto& field) {
+    field("signal", self.signal);
+    field("fault_address", self.fault_address);
+    field("fault", self.fault);
+    field("exception", self.exception);
+    field("assertion", self.assertion);
+    field("message", self.message);
+    field("message_file", self.message_file);
+    field("message_line", self.message_line);
+  }
+};
+
+/// What a sender says about the program that crashed.
+struct Labels {
+  std::string project;
+  std::string release;
+  std::map<std::string, std::string> tags;
+
+  bool operator==(const Labels&) const = default;
+
+  static void fields(auto& self, auto& field) {
+    field("project", self.project);
+    field("release", self.release);
+    field("tags", self.tags);
+  }
+};
+
+/// One occurrence: what tells a crash from others with the same stack.
+struct Event : Labels {
+  Key key;             ///< Set at first receipt and never changed. One key counts once.
+  std::string source;  ///< The input's path as given.
+  std::string host;
+  std::optional<std::int64_t> pid;
+  std::optional<std::int64_t> rank;
+  std::string job;
+  std::optional<Time> time;
+
+  static void fields(auto& self, auto& field) {
+    field("source", self.source);
+    field("host", self.host);
+    field("pid", self.pid);
+    field("rank", self.rank);
+    field("job", self.job);
+    field("time", self.time);
+    Labels::fields(self, field);
+    field("key", self.key);
+  }
+};
+
+struct Crash : Cause {
+  Event event;
+  std::string format;  ///< Who printed it: "ucx", "dmlc"…
+  std::string program;
+  std::string thread;
+  std::vector<Frame> frames;  ///< The crashing stack, innermost first, with the handler's frames.
+  std::vector<Stack> other_stacks;
+  bool head_missing = false;
+  bool tail_missing = false;
+  std::vector<std::string> warnings;  ///< What keeps this reading from being complete or certain.
+  std::string text;                   ///< The lines that it was read from.
+
+  static void fields(auto& self, auto& field) {
+    Event::fields(self.event, field);
+    field("format", self.format);
+    Cause::fields(self, field);
+    field("program", self.program);
+    field("thread", self.thread);
+    field.always("frames", self.frames);
+    field("other_stacks", self.other_stacks);
+    field("head_missing", self.head_missing);
+    field("tail_missing", self.tail_missing);
+    field("warnings", self.warnings);
+    field("text", self.text);
+  }
+};
+
+/// "SIGSEGV" for 11, by Linux's numbering. Empty for a number that is no signal.
+std::string signal_name(std::int64_t number);
+
+/// The JSON spelling of each value, in the enum's order.
+const std::vector<std::string_view>& names_of(Binary);
+const std::vector<std::string_view>& names_of(Unresolved);
+const std::vector<std::string_view>& names_of(Pc);
+
+template <typename Enum>
+std::string_view name_of(Enum value) {
+  return names_of(value).at(static_cast<size_t>(value));
+}
+
+}  // namespace crashfold

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <stdexcept>
+#include <system_error>
+
+namespace crashfold {
+
+/// A failure that users see. Its text names the thing, the cause and, if there is one, the way out.
+struct Error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+template <typename... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> text, Args&&... args) {
+  throw Error(fmt::format(text, std::forward<Args>(args)...));
+}
+
+/// As `fail`, followed by ": " and the meaning of `errno`.
+template <typename... Args>
+[[noreturn]] void fail_errno(fmt::format_string<Args...> text, Args&&... args) {
+  const std::string reason = std::generic_category().message(errno);
+  fail("{}: {}", fmt::format(text, std::forward<Args>(args)...), reason);
+}
+
+}  // namespace crashfold

@@ -1,0 +1,151 @@
+#pragma once
+
+// The definitions behind proto/json.h. Slow to compile: include it only to use `CRASHFOLD_JSON`.
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "proto/crash.h"
+#include "proto/error.h"
+#include "proto/json.h"
+#include "proto/text.h"
+
+#define CRASHFOLD_JSON(Value)                        \
+  template std::string to_json<Value>(const Value&); \
+  template Value from_json<Value>(std::string_view)
+
+namespace crashfold {
+namespace json_fields {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kMaxDepth = 32;
+
+template <typename T, template <typename...> class Template>
+constexpr bool is_a = false;
+template <template <typename...> class Template, typename... Args>
+constexpr bool is_a<Template<Args...>, Template> = true;
+
+template <typename T>
+Json write(const T& value);
+template <typename T>
+void read(const Json& json, T& value);
+
+struct Writer {
+  Json object = Json::object();
+
+  template <typename T>
+  void always(const char* name, const T& value) {
+    object[name] = write(value);
+  }
+
+  template <typename T>
+  void operator()(const char* name, const T& value) {
+    if constexpr (is_a<T, std::optional>) {
+      if (value) always(name, value);
+    } else if constexpr (requires { value.empty(); }) {
+      if (!value.empty()) always(name, value);
+    } else if constexpr (std::is_scalar_v<T> || std::is_same_v<T, Time>) {
+      if (value != T{}) always(name, value);
+    } else if (Json nested = write(value); !nested.empty()) {
+      object[name] = std::move(nested);
+    }
+  }
+};
+
+struct Reader {
+  const Json& object;
+
+  template <typename T>
+  void always(const char* name, T& value) {
+    const auto found = object.find(name);
+    if (found == object.end() || found->is_null()) return;
+    try {
+      read(*found, value);
+    } catch (const Json::exception&) {
+      fail("field \"{}\" can't be of type {}", name, found->type_name());
+    }
+  }
+
+  template <typename T>
+  void operator()(const char* name, T& value) {
+    always(name, value);
+  }
+};
+
+template <typename T>
+Json write(const T& value) {
+  if constexpr (std::is_same_v<T, std::optional<Address>>) {
+    return fmt::format("{:#x}", value.value_or(0));
+  } else if constexpr (is_a<T, std::optional>) {
+    return value ? write(*value) : Json();
+  } else if constexpr (std::is_same_v<T, Time>) {
+    return format_time(value);
+  } else if constexpr (std::is_same_v<T, Key>) {
+    return value.hex();
+  } else if constexpr (std::is_enum_v<T>) {
+    return name_of(value);
+  } else if constexpr (is_a<T, std::vector>) {
+    Json array = Json::array();
+    for (const auto& item : value) array.push_back(write(item));
+    return array;
+  } else if constexpr (requires(Writer writer) { T::fields(value, writer); }) {
+    Writer writer;
+    T::fields(value, writer);
+    return std::move(writer.object);
+  } else {
+    return value;
+  }
+}
+
+template <typename T>
+T spelt(const std::optional<T>& parsed, const Json& json, std::string_view what) {
+  if (!parsed) fail("{} is not {}", json.dump(), what);
+  return *parsed;
+}
+
+template <typename T>
+void read(const Json& json, T& value) {
+  if constexpr (std::is_same_v<T, std::optional<Address>>) {
+    value = spelt(parse_hex(json.get<std::string>()), json, "an address");
+  } else if constexpr (is_a<T, std::optional>) {
+    read(json, value.emplace());
+  } else if constexpr (std::is_same_v<T, Time>) {
+    value = spelt(parse_time(json.get<std::string>()), json, "a time");
+  } else if constexpr (std::is_same_v<T, Key>) {
+    value = spelt(Key::from_hex(json.get<std::string>()), json, "a key");
+  } else if constexpr (std::is_enum_v<T>) {
+    const auto& names = names_of(value);
+    const auto found = std::ranges::find(names, json.get<std::string>());
+    if (found == names.end()) fail("{} is not a known value", json.dump());
+    value = static_cast<T>(found - names.begin());
+  } else if constexpr (is_a<T, std::vector>) {
+    value.clear();
+    for (const Json& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
+  } else if constexpr (requires(Reader reader) { T::fields(value, reader); }) {
+    if (!json.is_object()) fail("expected a JSON object, not {}", json.type_name());
+    Reader reader{json};
+    T::fields(value, reader);
+  } else {
+    json.get_to(value);
+  }
+}
+
+Json parse(std::string_view text);
+std::string print(const Json& json);
+
+}  // namespace json_fields
+
+template <typename Value>
+std::string to_json(const Value& value) {
+  return json_fields::print(json_fields::write(value));
+}
+
+template <typename Value>
+Value from_json(std::string_view text) {
+  Value value{};
+  json_fields::read(json_fields::parse(text), value);
+  return value;
+}
+
+}  // namespace crashfold

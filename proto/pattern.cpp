@@ -1,0 +1,39 @@
+#include "proto/pattern.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "proto/error.h"
+
+namespace crashfold {
+
+Pattern::Pattern(std::string_view expression) {
+  RE2::Options options(RE2::Latin1);
+  options.set_log_errors(false);
+  compiled_ = std::make_shared<const RE2>(expression, options);
+  if (!compiled_->ok()) fail("bad pattern '{}': {}", expression, compiled_->error());
+}
+
+Match Pattern::search(std::string_view text, size_t from) const {
+  std::array<re2::StringPiece, Match::kMaxGroups + 1> groups;
+  const int count = std::min<int>(compiled_->NumberOfCapturingGroups() + 1, groups.size());
+  if (from > text.size() ||
+      !compiled_->Match(text, from, text.size(), RE2::UNANCHORED, groups.data(), count)) {
+    return {};
+  }
+  const auto start = static_cast<size_t>(groups[0].data() - text.data());
+  Match match{.found = true, .start = start, .end = start + groups[0].size()};
+  for (int i = 0; i < count; ++i) match.groups[i] = {groups[i].data(), groups[i].size()};
+  return match;
+}
+
+bool Pattern::occurs_in(std::string_view text) const { return RE2::PartialMatch(text, *compiled_); }
+
+std::string Pattern::replace(std::string_view text, std::string_view replacement) const {
+  std::string result(text);
+  RE2::GlobalReplace(&result, *compiled_, replacement);
+  return result;
+}
+
+}  // namespace crashfold

@@ -1,0 +1,25 @@
+find_package(doctest REQUIRED)
+
+add_library(test_support STATIC support/main.cpp support/sandbox.cpp)
+crashfold_target(test_support)
+target_link_libraries(test_support PUBLIC doctest::doctest crashfold_os)
+target_compile_definitions(test_support PRIVATE
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+# Tests are judged by how soon they answer, and most of that is compiling them.
+add_compile_options(-O0)
+add_compile_definitions(DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+# Each folder with *_test.cpp files is one suite, linked with the product's folder of that name.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.cpp)
+foreach(source IN LISTS sources)
+  get_filename_component(suite ${source} DIRECTORY)
+  if(NOT TARGET ${suite}_test)
+    add_executable(${suite}_test)
+    crashfold_target(${suite}_test)
+    target_link_libraries(${suite}_test PRIVATE test_support $<TARGET_NAME_IF_EXISTS:crashfold_${suite}>)
+    add_test(NAME ${suite} COMMAND ${suite}_test)
+    set_tests_properties(${suite} PROPERTIES TIMEOUT 600)
+  endif()
+  target_sources(${suite}_test PRIVATE ${source})
+endforeach()
