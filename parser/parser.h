@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/crash.h"
+
+namespace crashfold {
+
+/// What a text held besides its crashes.
+struct ParseSummary {
+  std::uint64_t crashes = 0;
+  std::uint64_t signals_without_trace = 0;  ///< Processes that announced a crash but no stack.
+  std::vector<std::string> warnings;        ///< Binary data, a limit that was reached…
+};
+
+/// Finds the crashes in a stream of text. How the text is cut into pieces makes no difference, no
+/// text makes it throw, and its memory doesn't grow with the stream. An idle parser is small.
+///
+/// A crash has what was printed: a native frame's name is in `symbol`, for the symbolizer to
+/// demangle. Its `event.key` follows docs/counting.md.
+class Parser {
+ public:
+  using Sink = std::function<void(Crash&&)>;
+
+  /// What identifies a trace that names no host and pid.
+  struct Identity {
+    /// A file is known by its bytes. A socket's text is not: two clients may print the same.
+    bool by_content = true;
+    /// Otherwise by this and the trace's position. If it is empty, every trace is a new event.
+    std::string client_id;
+  };
+
+  explicit Parser(Sink sink);
+  Parser(Sink sink, Identity identity);
+  ~Parser();
+
+  void feed(std::string_view bytes);
+  /// Gives out the traces that are being held in case more of them follows. For a stream that has
+  /// been idle for a while; feeding may go on.
+  void flush();
+  /// The stream has ended.
+  ParseSummary finish();
+
+ private:
+  class Pipeline;
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+}  // namespace crashfold

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "proto/crash.h"
+#include "proto/signature.h"
+#include "signature/rules.h"
+
+namespace crashfold {
+
+/// The kind of fault and the culprit of a crash that has been through the symbolizer. A pure
+/// function of the crash's cause, format, program and frames: nothing of its event counts.
+Signature sign(const Crash& crash, const Rules& rules);
+
+}  // namespace crashfold

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "proto/crash.h"
+
+namespace crashfold {
+
+/// Where to look for the binaries that a trace names, and for their debug info.
+struct SymbolPaths {
+  std::vector<std::string> debug_dirs;  ///< Searched before /usr/lib/debug.
+  std::string sysroot;                  ///< The crashed machine's root, as seen from here.
+  std::string exe;  ///< The executable, which traces often name by a bare or relative `argv[0]`.
+  std::vector<std::pair<std::string, std::string>> maps;  ///< Path prefixes: from, to.
+};
+
+/// Turns addresses and mangled names into functions and lines. It keeps the modules that it has
+/// opened, and notices when their files change. Use one from one thread at a time.
+class Symbolizer {
+ public:
+  explicit Symbolizer(SymbolPaths paths);
+  ~Symbolizer();
+
+  /// Completes the frames of every stack in place. Afterwards each frame has a `name` if it has a
+  /// symbol or a module, and one with no line says why in `unresolved`. A binary that isn't the
+  /// one that crashed adds nothing but an entry in `Crash::warnings`. No file makes it throw.
+  void symbolize(std::span<Crash> crashes);
+
+  /// Changes when a file that `crash` would be symbolized from is replaced, appears or goes, so
+  /// that a caller can tell whether an earlier answer still holds. Costs a few `stat` calls.
+  [[nodiscard]] std::uint64_t fingerprint(const Crash& crash) const;
+
+ private:
+  class Modules;
+  std::unique_ptr<Modules> modules_;
+};
+
+}  // namespace crashfold
