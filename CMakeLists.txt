@@ -26,6 +26,8 @@ add_custom_target(product)
 
 add_subdirectory(proto)
 add_subdirectory(os)
+add_subdirectory(service)
+add_subdirectory(cli)
 
 if(CRASHFOLD_TESTS)
   enable_testing()

@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(crashfold
+  console.cpp
+  flags.cpp
+  main.cpp)
+crashfold_target(crashfold)
+target_link_libraries(crashfold PRIVATE CLI11::CLI11 crashfold_service)
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CRASHFOLD_VERSION="${PROJECT_VERSION}")
+add_dependencies(product crashfold)
+
+install(TARGETS crashfold)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)

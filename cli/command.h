@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+
+#include "cli/flags.h"
+
+namespace crashfold::cli {
+
+constexpr int kDone = 0;
+constexpr int kFailed = 2;  ///< Wrong usage, or an error.
+
+/// A subcommand. Each is defined in its own file and listed in cli/main.cpp.
+struct Command {
+  std::string_view name;
+  std::string_view summary;   ///< One line, with no full stop.
+  std::string_view examples;  ///< Indented lines, with a newline before and after.
+  int (*run)(Flags& flags);   ///< Returns the exit status, or throws `Error`.
+};
+
+extern const Command kSymbolize;
+extern const Command kIngest;
+extern const Command kList;
+extern const Command kShow;
+extern const Command kExport;
+extern const Command kServe;
+extern const Command kAddr2line;
+
+}  // namespace crashfold::cli

@@ -1,0 +1,103 @@
+#include "cli/flags.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "proto/error.h"
+
+namespace crashfold::cli {
+namespace {
+
+constexpr size_t kHelpColumn = 28;
+
+/// Leaves out CLI11's notes on types and counts, which the help texts say better.
+struct HelpLayout : CLI::Formatter {
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_option_text().empty() ? "" : " " + option->get_option_text();
+  }
+};
+
+}  // namespace
+
+Flags::Flags(const Command& command, std::vector<std::string> arguments)
+    : command_(command),
+      arguments_(std::move(arguments)),
+      app_(std::make_unique<CLI::App>(fmt::format("{}.\n", command.summary),
+                                      fmt::format("crashfold {}", command.name))) {
+  app_->formatter(std::make_shared<HelpLayout>());
+  app_->get_formatter()->column_width(kHelpColumn);
+  app_->get_formatter()->label("Positionals", "Arguments");
+  app_->set_help_flag("-h,--help", "Show this help");
+  app_->option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+Flags::~Flags() = default;
+
+void Flags::flag(const char* names, bool& target, const char* help) {
+  app_->add_flag(names, target, std::string(help));
+}
+
+void Flags::option(const char* names, const char* value, std::string& target, const char* help) {
+  app_->add_option(names, target, help)->option_text(value);
+}
+
+void Flags::option(const char* names, const char* value, std::uint32_t& target, const char* help) {
+  app_->add_option(names, target, help)->option_text(value);
+}
+
+void Flags::option(const char* names, const char* value, std::vector<std::string>& target,
+                   const char* help) {
+  app_->add_option(names, target, help)->option_text(value)->allow_extra_args(false)->take_all();
+}
+
+void Flags::choice(const char* names, const std::vector<std::string>& choices, std::string& target,
+                   const char* help) {
+  app_->add_option(names, target, help)
+      ->option_text(fmt::to_string(fmt::join(choices, "|")))
+      ->check(CLI::IsMember(choices));
+}
+
+void Flags::positional(const char* name, std::string& target, const char* help) {
+  app_->add_option(name, target, help)->required();
+}
+
+void Flags::positional(const char* name, std::vector<std::string>& target, const char* help) {
+  app_->add_option(name, target, help)->take_all();
+}
+
+void Flags::settings(Settings& target, std::initializer_list<Topic> topics) {
+  settings_ = &target;
+  for (const Setting& setting : all_settings()) {
+    const std::string name = fmt::format("--{}", setting.name);
+    const bool used = std::ranges::count(topics, setting.topic) > 0;
+    if ((!used && !setting.shared) || app_->get_option_no_throw(name) != nullptr) continue;
+    std::vector<std::string>& values = given_[setting.name];
+    if (setting.is_switch()) {
+      app_->add_flag_callback(name, [&values] { values = {"true"}; }, setting.help);
+    } else {
+      option(name.c_str(), setting.value, values, setting.help);
+    }
+    // A wrapper script may pass the shared ones to every command.
+    if (!used) app_->get_option(name)->group("");
+  }
+}
+
+void Flags::read_arguments() {
+  try {
+    app_->parse(std::vector<std::string>(arguments_.rbegin(), arguments_.rend()));
+  } catch (const CLI::CallForHelp&) {
+    std::string help = app_->help();
+    help.erase(help.find_last_not_of('\n') + 1);
+    print(fmt::format("{}\n\nExamples:{}", help, command_.examples));
+    throw HelpShown{};
+  } catch (const CLI::ParseError& error) {
+    fail("{}\n  See: crashfold {} --help", error.what(), command_.name);
+  }
+  if (settings_ != nullptr) *settings_ = load_settings(given_);
+}
+
+}  // namespace crashfold::cli

@@ -1,0 +1,152 @@
+#include "service/settings.h"
+
+#include <algorithm>
+#include <array>
+
+#include "proto/error.h"
+#include "proto/text.h"
+#include "service/settings_file.h"
+
+namespace crashfold {
+namespace {
+
+constexpr const char* kSystemSocket = "/run/crashfold/crashfold.sock";
+
+using Value = const std::string&;
+
+std::pair<std::string, std::string> split_pair(Value value, std::string_view form) {
+  const size_t equals = value.find('=');
+  if (equals == 0 || equals == std::string::npos) fail("expected {}, not \"{}\"", form, value);
+  return {value.substr(0, equals), value.substr(equals + 1)};
+}
+
+Value nonempty(Value value) {
+  if (value.empty()) fail("the path is empty");
+  return value;
+}
+
+void use_socket(Settings& settings, Value path) {
+  settings.socket = nonempty(path);
+  settings.use_daemon = true;
+}
+
+void use_system(Settings& settings, Value on) {
+  if (on == "true" || on == "1") return use_socket(settings, kSystemSocket);
+  if (on != "false" && on != "0") fail("expected true or false, not \"{}\"", on);
+}
+
+void use_database(Settings& settings, Value path) {
+  settings.db = nonempty(path);
+  settings.use_daemon = false;
+}
+
+void add_tag(Settings& settings, Value tag) {
+  auto [key, value] = split_pair(tag, "KEY=VALUE");
+  settings.labels.tags[key] = std::move(value);
+}
+
+// Applied in this order, so of the stores that one source names, the last wins.
+constexpr std::array kSettings{
+    Setting{"system", "", "Use the system's daemon as the store", Topic::store, use_system, 0,
+            false, true},
+    Setting{"socket", "PATH", "The daemon's socket", Topic::store, use_socket, 0, true, true},
+    Setting{"db", "PATH", "The database (default: ~/.local/share/crashfold/crashes.db)",
+            Topic::store, use_database, 0, true, true},
+    Setting{"debug-dir", "DIR", "Look here for binaries and debug files; may be repeated",
+            Topic::symbols, [](Settings& s, Value v) { s.symbols.debug_dirs.push_back(v); }, ':',
+            true, true},
+    Setting{"sysroot", "DIR", "The crashed machine's root, as seen from here", Topic::symbols,
+            [](Settings& s, Value v) { s.symbols.sysroot = v; }, 0, true},
+    Setting{"exe", "FILE", "The executable that crashed", Topic::symbols,
+            [](Settings& s, Value v) { s.symbols.exe = v; }, 0, true},
+    Setting{"map", "FROM=TO", "Read paths that start with FROM under TO; may be repeated",
+            Topic::symbols,
+            [](Settings& s, Value v) { s.symbols.maps.push_back(split_pair(v, "FROM=TO")); }, ':'},
+    Setting{"project", "NAME", "The project that crashed", Topic::labels,
+            [](Settings& s, Value v) { s.labels.project = v; }},
+    Setting{"release", "NAME", "Its version or commit", Topic::labels,
+            [](Settings& s, Value v) { s.labels.release = v; }},
+    Setting{"tag", "KEY=VALUE", "Any other label; may be repeated", Topic::labels, add_tag, ','},
+};
+
+std::string variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value == nullptr ? "" : value;
+}
+
+/// Our folder in an XDG base directory. Empty if the user has no home.
+Path base_directory(const char* name, const char* under_home) {
+  if (const Path named = variable(name); named.is_absolute()) return named / "crashfold";
+  const Path home = variable("HOME");
+  return home.empty() ? Path() : home / under_home / "crashfold";
+}
+
+SettingSource from_file() {
+  if (const Path named = variable("CRASHFOLD_CONFIG"); !named.empty()) {
+    return read_settings_file(named);
+  }
+  const Path folder = base_directory("XDG_CONFIG_HOME", ".config");
+  std::error_code unreachable;
+  if (folder.empty() || !exists(folder / "config.toml", unreachable)) return {};
+  return read_settings_file(folder / "config.toml");
+}
+
+SettingSource from_environment() {
+  SettingSource source;
+  for (const Setting& setting : kSettings) {
+    std::string name = std::string("CRASHFOLD_") + setting.name;
+    for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    const std::string values = variable(name);
+    for (const std::string_view value : split(values, setting.separator)) {
+      if (!value.empty()) source[setting.name].push_back({std::string(value), name});
+    }
+  }
+  return source;
+}
+
+SettingSource from_flags(const GivenSettings& flags) {
+  SettingSource source;
+  for (const auto& [name, values] : flags) {
+    for (const std::string& value : values) source[name].push_back({value, "--" + name});
+  }
+  return source;
+}
+
+}  // namespace
+
+std::span<const Setting> all_settings() { return kSettings; }
+
+const Setting* find_setting(std::string_view name) {
+  const auto found = std::ranges::find(kSettings, name, &Setting::name);
+  return found == kSettings.end() ? nullptr : &*found;
+}
+
+Settings load_settings(const GivenSettings& flags) {
+  Settings settings;
+  if (const Path data = base_directory("XDG_DATA_HOME", ".local/share"); !data.empty()) {
+    settings.db = data / "crashes.db";
+  }
+  const std::array sources{from_file(), from_environment(), from_flags(flags)};  // Weakest first.
+  for (auto source = sources.begin(); source != sources.end(); ++source) {
+    for (const Setting& setting : kSettings) {
+      const auto sets_it = [&](const SettingSource& s) { return s.contains(setting.name); };
+      if (!sets_it(*source) || std::any_of(source + 1, sources.end(), sets_it)) continue;
+      for (const auto& [value, origin] : source->at(setting.name)) {
+        try {
+          setting.apply(settings, value);
+        } catch (const Error& error) {
+          fail("{}: {}", origin, error.what());
+        }
+      }
+    }
+  }
+  return settings;
+}
+
+std::string default_socket() {
+  const Path folder = base_directory("XDG_RUNTIME_DIR", ".local/state");
+  if (folder.empty()) fail("HOME is not set, so name a socket with --socket PATH");
+  return folder / "crashfold.sock";
+}
+
+}  // namespace crashfold

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/crash.h"
+#include "symbolizer/symbolizer.h"
+
+namespace crashfold {
+
+struct Settings {
+  std::string db;      ///< As named, else the user's own.
+  std::string socket;  ///< As named, else empty.
+  /// The socket is the store: it was named, and no database was named as strongly.
+  bool use_daemon = false;
+  SymbolPaths symbols;
+  Labels labels;
+};
+
+/// What a setting is about, which decides the commands that offer it.
+enum class Topic : std::uint8_t { store, symbols, labels };
+
+/// `debug-dir` is `--debug-dir` as a flag, `CRASHFOLD_DEBUG_DIR` as a variable and `debug-dir` in
+/// the settings file.
+struct Setting {
+  const char* name;
+  const char* value;  ///< Its placeholder in the help. Empty for a switch.
+  const char* help;
+  Topic topic;
+  void (*apply)(Settings& settings, const std::string& value);  ///< Throws `Error` for a bad one.
+  char separator = 0;    ///< Between the values in its variable, if it may have several.
+  bool is_path = false;  ///< In the file, it is relative to the file's folder, and may start "~/".
+  bool shared = false;   ///< Every command accepts it.
+
+  [[nodiscard]] bool is_switch() const { return *value == '\0'; }
+};
+
+std::span<const Setting> all_settings();
+const Setting* find_setting(std::string_view name);
+
+/// Values by setting's name.
+using GivenSettings = std::map<std::string, std::vector<std::string>>;
+
+/// Each setting comes from `flags`, else its variable, else the file: `$CRASHFOLD_CONFIG` or
+/// `$XDG_CONFIG_HOME/crashfold/config.toml`. Throws `Error`, which says where the bad value is.
+Settings load_settings(const GivenSettings& flags);
+
+/// Where a daemon listens when no socket is named.
+std::string default_socket();
+
+}  // namespace crashfold
