@@ -26,6 +26,7 @@ add_custom_target(product)
 
 add_subdirectory(proto)
 add_subdirectory(os)
+add_subdirectory(symbolizer)
 add_subdirectory(service)
 add_subdirectory(cli)
 

@@ -18,6 +18,8 @@ struct SymbolPaths {
   std::vector<std::pair<std::string, std::string>> maps;  ///< Path prefixes: from, to.
 };
 
+class ModuleCache;
+
 /// Turns addresses and mangled names into functions and lines. It keeps the modules that it has
 /// opened, and notices when their files change. Use one from one thread at a time.
 class Symbolizer {
@@ -35,8 +37,7 @@ class Symbolizer {
   [[nodiscard]] std::uint64_t fingerprint(const Crash& crash) const;
 
  private:
-  class Modules;
-  std::unique_ptr<Modules> modules_;
+  std::unique_ptr<ModuleCache> modules_;
 };
 
 }  // namespace crashfold

@@ -1,0 +1,85 @@
+#include "symbolizer/dwarf/debug_info.h"
+
+#include <set>
+
+#include "symbolizer/dwarf/ranges.h"
+
+namespace crashfold::dwarf {
+
+DebugInfo::DebugInfo(Sections sections)
+    : sections_(std::move(sections)), units_(sections_, damage_), lazy_(units_.all().size()) {
+  index_units();
+}
+
+void DebugInfo::index_units() {
+  struct Edge {
+    Address address;
+    std::uint32_t unit;
+    bool opens;
+  };
+  std::vector<Edge> edges;
+  RangeReader reader(sections_);
+  for (std::uint32_t number = 0; number < units_.all().size(); ++number) {
+    attempt([&, &unit = units_.all()[number]] {
+      for (const Range& range : reader.read(unit, unit.root)) {
+        edges.push_back({range.begin, number, true});
+        edges.push_back({range.end, number, false});
+      }
+    });
+  }
+  std::ranges::sort(edges, {}, &Edge::address);
+
+  // Every unit that compiled an inline function claims the one copy that the linker kept. That is
+  // the copy of the unit whose code runs on into it, or else of the first unit.
+  std::multiset<std::uint32_t> open;
+  Address from = 0;
+  for (const Edge& edge : edges) {
+    if (from < edge.address && !open.empty()) {
+      if (!spans_.empty() && spans_.back().range.end == from && open.contains(spans_.back().unit)) {
+        spans_.back().range.end = edge.address;
+      } else {
+        spans_.push_back({{from, edge.address}, *open.begin()});
+      }
+    }
+    edge.opens ? open.insert(edge.unit) : open.erase(open.find(edge.unit));
+    from = edge.address;
+  }
+}
+
+InlineChain DebugInfo::lookup(Address address) const {
+  const auto after = std::ranges::upper_bound(spans_, address, {},
+                                              [](const Span& span) { return span.range.begin; });
+  if (after == spans_.begin() || !after[-1].range.covers(address)) return {};
+  const std::uint32_t number = after[-1].unit;
+  Lazy& lazy = lazy_[number];
+  std::call_once(lazy.has_table, [&] {
+    attempt([&] {
+      lazy.table = std::make_unique<UnitTable>(
+          build_table(units_, units_.all()[number], std::bind_front(&DebugInfo::nesting_of, this)));
+    });
+  });
+  return lazy.table ? lazy.table->lookup(address) : InlineChain{};
+}
+
+const Nesting& DebugInfo::nesting_of(const Unit& unit) const {
+  Lazy& lazy = lazy_[static_cast<size_t>(&unit - units_.all().data())];
+  std::call_once(lazy.has_nesting,
+                 [&] { attempt([&] { lazy.nesting = read_outline(unit).nesting; }); });
+  return lazy.nesting;
+}
+
+void DebugInfo::attempt(const std::function<void()>& read) const {
+  try {
+    read();
+  } catch (const std::exception& error) {
+    const std::lock_guard lock(damage_mutex_);
+    damage_ = error.what();
+  }
+}
+
+std::string DebugInfo::damage() const {
+  const std::lock_guard lock(damage_mutex_);
+  return damage_;
+}
+
+}  // namespace crashfold::dwarf

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "symbolizer/elf/mapping.h"
+#include "symbolizer/image.h"
+
+struct Elf;
+
+namespace crashfold {
+
+struct Section {
+  std::string_view name;
+  std::string_view bytes;  ///< As in the file. Empty where a debug file leaves the section out.
+  Range addresses;
+  std::uint32_t compression = 0;  ///< An `ELFCOMPRESS_*` value; `bytes` then follows the header.
+  std::uint64_t inflated_size = 0;
+};
+
+/// The name and checksum of a separate debug file.
+struct DebugLink {
+  std::string name;
+  std::uint32_t crc = 0;
+};
+
+/// A mapped executable, shared library or separate debug file. Views live as long as it does.
+class ElfFile {
+ public:
+  /// Throws `Error` with the reason, such as "not an ELF file".
+  explicit ElfFile(const Descriptor& file);
+
+  [[nodiscard]] Elf* handle() const { return elf_.get(); }
+  [[nodiscard]] const Identity& identity() const { return identity_; }
+  [[nodiscard]] std::uint16_t machine() const { return machine_; }
+  [[nodiscard]] bool is_little_endian() const { return is_little_endian_; }
+
+  /// Null if it is absent or empty.
+  [[nodiscard]] const Section* section(std::string_view name) const;
+  /// The sections that are executed, by address.
+  [[nodiscard]] const std::vector<Section>& code() const { return code_; }
+  [[nodiscard]] const Section* code_at(Address address) const;
+  [[nodiscard]] bool has_dwarf() const { return section(".debug_info") != nullptr; }
+  /// Gives back the memory that reading `section` took. It can still be read again.
+  void release(const Section& section) const;
+
+  [[nodiscard]] std::optional<DebugLink> debug_link() const;
+  /// As a debug link states it. Reads the whole file.
+  [[nodiscard]] std::uint32_t crc() const;
+
+  /// Both are sorted by address, with the best of several names last, and are read at each call.
+  [[nodiscard]] std::vector<Symbol> exports() const;
+  [[nodiscard]] std::vector<Symbol> functions() const;
+
+ private:
+  struct End {
+    void operator()(Elf* elf) const;
+  };
+
+  void read_sections();
+
+  Mapping memory_;
+  std::unique_ptr<Elf, End> elf_;
+  Identity identity_;
+  std::uint16_t machine_ = 0;
+  bool is_little_endian_ = true;
+  std::vector<Section> sections_;
+  std::vector<Section> code_;
+};
+
+}  // namespace crashfold

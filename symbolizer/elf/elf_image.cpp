@@ -1,0 +1,117 @@
+#include "symbolizer/elf/elf_image.h"
+
+#include <elfutils/libdw.h>
+
+#include <cstdlib>
+#include <mutex>
+
+#include "proto/text.h"
+#include "symbolizer/dwarf/debug_info.h"
+#include "symbolizer/elf/calls.h"
+#include "symbolizer/elf/inflate.h"
+
+namespace crashfold {
+namespace {
+
+class ElfImage final : public Image {
+ public:
+  ElfImage(ElfFile binary, std::optional<ElfFile> debug)
+      : binary_(std::move(binary)), debug_(std::move(debug)) {}
+
+  const Identity& identity() const override { return binary_.identity(); }
+  bool is_code(Address address) const override { return binary_.code_at(address) != nullptr; }
+  bool follows_call(Address address) const override { return ends_call(binary_, address); }
+  bool is_trampoline(Address address) const override { return rule_at(address).is_signal; }
+  bool starts_unwind_rule(Address address) const override {
+    return rule_at(address).start == address;
+  }
+
+  std::span<const Symbol> exports() const override {
+    const std::lock_guard lock(elfutils_);
+    if (!exports_) exports_ = binary_.exports();
+    return *exports_;
+  }
+
+  InlineChain lookup(Address address) const override {
+    if (!is_code(address)) return {};
+    std::call_once(loaded_, [&] { load(); });
+    InlineChain chain = dwarf_ ? dwarf_->lookup(address) : InlineChain{};
+    if (!chain.empty() && chain.back().function.starts_with("_Z")) return chain;
+    const std::string_view symbol = function_at(address);
+    if (symbol.empty()) return chain;
+    if (chain.empty()) chain.emplace_back();
+    std::string_view& function = chain.back().function;
+    // With line tables alone, clang records `f` for `a::b::f(int)`.
+    if (function.empty() || (symbol.starts_with("_Z") && contains(symbol, function))) {
+      function = symbol;
+    }
+    return chain;
+  }
+
+  std::string damage() const override {
+    const std::lock_guard lock(elfutils_);
+    return dwarf_ ? dwarf_->damage() : load_failure_;
+  }
+
+ private:
+  struct UnwindRule {
+    Address start = ~Address{0};
+    bool is_signal = false;
+  };
+  struct EndCfi {
+    void operator()(Dwarf_CFI* cfi) const { dwarf_cfi_end(cfi); }
+  };
+
+  UnwindRule rule_at(Address address) const {
+    const std::lock_guard lock(elfutils_);
+    if (!cfi_) cfi_.reset(dwarf_getcfi_elf(binary_.handle()));
+    UnwindRule rule;
+    Dwarf_Frame* frame = nullptr;
+    if (cfi_ && dwarf_cfi_addrframe(cfi_.get(), address, &frame) == 0) {
+      dwarf_frame_info(frame, &rule.start, nullptr, &rule.is_signal);
+      std::free(frame);
+    }
+    return rule;
+  }
+
+  void load() const {
+    const std::lock_guard lock(elfutils_);
+    functions_ = (debug_ && debug_->section(".symtab") != nullptr ? *debug_ : binary_).functions();
+    const ElfFile& file = debug_ ? *debug_ : binary_;
+    if (!file.has_dwarf()) return;
+    try {
+      inflated_.emplace(file);
+      dwarf_.emplace(inflated_->sections());
+    } catch (const std::exception& error) {
+      load_failure_ = error.what();
+    }
+  }
+
+  /// The nearest symbol would be a guess: in a stripped file it is most often another function.
+  std::string_view function_at(Address address) const {
+    const auto after = std::ranges::upper_bound(functions_, address, {}, &Symbol::address);
+    if (after == functions_.begin()) return {};
+    return address - after[-1].address < after[-1].size ? after[-1].name : std::string_view();
+  }
+
+  ElfFile binary_;
+  std::optional<ElfFile> debug_;
+
+  mutable std::mutex elfutils_;  ///< Its handles change as they are read.
+  mutable std::unique_ptr<Dwarf_CFI, EndCfi> cfi_;
+  mutable std::optional<std::vector<Symbol>> exports_;
+
+  mutable std::once_flag loaded_;
+  mutable std::vector<Symbol> functions_;
+  mutable std::optional<InflatedDwarf> inflated_;
+  mutable std::optional<dwarf::DebugInfo> dwarf_;
+  mutable std::string load_failure_;
+};
+
+}  // namespace
+
+std::unique_ptr<Image> make_elf_image(ElfFile binary, std::optional<ElfFile> debug) {
+  return std::make_unique<ElfImage>(std::move(binary), std::move(debug));
+}
+
+}  // namespace crashfold

@@ -1,0 +1,77 @@
+#include "symbolizer/elf/inflate.h"
+
+#include <elf.h>
+#include <libdeflate.h>
+#include <zstd.h>
+
+#include "symbolizer/parallel.h"
+
+namespace crashfold {
+namespace {
+
+using dwarf::Sections;
+
+constexpr std::pair<std::string_view, std::string_view Sections::*> kNeeded[] = {
+    {".debug_info", &Sections::info},         {".debug_str", &Sections::str},
+    {".debug_line", &Sections::line},         {".debug_rnglists", &Sections::rnglists},
+    {".debug_ranges", &Sections::ranges},     {".debug_abbrev", &Sections::abbrev},
+    {".debug_addr", &Sections::addr},         {".debug_str_offsets", &Sections::str_offsets},
+    {".debug_line_str", &Sections::line_str},
+};
+
+constexpr std::uint32_t kCompressZstd = 2;  // Older <elf.h> lack ELFCOMPRESS_ZSTD.
+
+// Debug info shrinks by a factor of 3 to 30. Far more than that is a bomb.
+constexpr std::uint64_t kMaxRatio = 200;
+constexpr std::uint64_t kAlwaysAllowed = 16 << 20;
+constexpr std::uint64_t kMaxSize = std::uint64_t{16} << 30;
+
+bool inflate(const Section& section, char* out) {
+  const std::string_view in = section.bytes;
+  const size_t size = section.inflated_size;
+  if (section.compression == kCompressZstd) {
+    return ZSTD_decompress(out, size, in.data(), in.size()) == size;
+  }
+  const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> state(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  return section.compression == ELFCOMPRESS_ZLIB && state &&
+         libdeflate_zlib_decompress(state.get(), in.data(), in.size(), out, size, nullptr) ==
+             LIBDEFLATE_SUCCESS;
+}
+
+}  // namespace
+
+InflatedDwarf::InflatedDwarf(const ElfFile& file) {
+  if (!file.is_little_endian()) fail("big-endian debug info isn't supported");
+  for (const Section& section : file.code()) sections_.code.push_back(section.addresses);
+
+  struct Job {
+    const Section* section;
+    std::string_view* result;
+    size_t offset;
+  };
+  std::vector<Job> jobs;
+  size_t total = 0;
+  for (const auto& [name, member] : kNeeded) {
+    const Section* section = file.section(name);
+    if (section == nullptr) continue;
+    if (section->compression == 0) {
+      sections_.*member = section->bytes;
+      continue;
+    }
+    const auto limit = std::min(kMaxSize, kAlwaysAllowed + kMaxRatio * section->bytes.size());
+    if (section->inflated_size > limit) fail("{} would inflate to over {} bytes", name, limit);
+    jobs.push_back({section, &(sections_.*member), total});
+    total += section->inflated_size;
+  }
+  memory_ = Mapping(total);
+  in_parallel(jobs.size(), [&](size_t index) {
+    const Job& job = jobs[index];
+    char* out = memory_.data() + job.offset;
+    if (!inflate(*job.section, out)) fail("{} doesn't inflate", job.section->name);
+    *job.result = {out, job.section->inflated_size};
+    file.release(*job.section);
+  });
+}
+
+}  // namespace crashfold

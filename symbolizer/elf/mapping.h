@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include "os/descriptor.h"
+
+namespace crashfold {
+
+/// Owns mapped memory. Failures throw `Error`.
+class Mapping {
+ public:
+  Mapping() = default;
+  /// Zeros, in huge pages where the system has them.
+  explicit Mapping(size_t size);
+  /// A private copy of a whole file, which is read as it is touched.
+  explicit Mapping(const Descriptor& file);
+  Mapping(Mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
+  Mapping& operator=(Mapping&& other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~Mapping();
+
+  [[nodiscard]] char* data() const { return bytes_.data(); }
+  [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), bytes_.size()}; }
+
+  /// Drops the whole pages within `part` from memory.
+  void release(std::string_view part) const;
+
+ private:
+  std::span<char> bytes_;
+};
+
+}  // namespace crashfold

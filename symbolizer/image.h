@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/crash.h"
+
+namespace crashfold {
+
+struct Range {
+  Address begin = 0;
+  Address end = 0;
+
+  [[nodiscard]] bool covers(Address address) const { return begin <= address && address < end; }
+};
+
+struct Symbol {
+  Address address = 0;
+  std::uint64_t size = 0;
+  std::string_view name;
+};
+
+/// One function of an inline chain, and the line that it is on. Empty and zero are unknown.
+struct Location {
+  std::string_view function;  ///< Mangled if the compiler recorded that, else qualified.
+  std::string_view file;
+  std::uint32_t line = 0;
+  bool noreturn = false;
+};
+
+/// Innermost first.
+using InlineChain = std::vector<Location>;
+
+/// What an image says about itself.
+struct Identity {
+  std::string build_id;  ///< In hex.
+  bool is_pie = false;   ///< It may be loaded anywhere, as libraries may.
+  Address base = 0;      ///< Where its first segment is linked.
+  int address_size = 8;
+  /// False for a separate debug file on its own, which can answer only `is_code` and `lookup`.
+  bool has_instructions = false;
+};
+
+/// One build of a module: what it takes to check a trace against it, and to name its addresses,
+/// which are ELF virtual addresses. Safe from any thread; views live as long as the image.
+class Image {
+ public:
+  virtual ~Image() = default;
+
+  [[nodiscard]] virtual const Identity& identity() const = 0;
+  [[nodiscard]] virtual bool is_code(Address address) const = 0;
+  /// Whether a call can end just before `address`. True of all code of an unknown architecture.
+  [[nodiscard]] virtual bool follows_call(Address address) const = 0;
+  /// Whether the unwind tables say that signal handlers return here.
+  [[nodiscard]] virtual bool is_trampoline(Address address) const = 0;
+  /// Whether a rule of the unwind tables starts here, as one does at each function's entry.
+  [[nodiscard]] virtual bool starts_unwind_rule(Address address) const = 0;
+  /// The symbols that `dladdr` can name, by address.
+  [[nodiscard]] virtual std::span<const Symbol> exports() const = 0;
+
+  /// The functions that cover `address`, by debug info or else by the symbol table. The first call
+  /// loads the debug info, and the first in each compilation unit builds that unit's table.
+  [[nodiscard]] virtual InlineChain lookup(Address address) const = 0;
+  /// What was wrong with the debug info that look-ups have read so far. Empty if nothing.
+  [[nodiscard]] virtual std::string damage() const = 0;
+};
+
+}  // namespace crashfold

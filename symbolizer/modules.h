@@ -1,0 +1,35 @@
+#pragma once
+
+#include <list>
+#include <map>
+
+#include "symbolizer/locate.h"
+
+namespace crashfold {
+
+/// The file that stands for a module here. With neither image nor failure, there is none.
+struct Module : OpenedImage {
+  Path folder;  ///< With links resolved.
+};
+
+/// Finds modules, and keeps those that were used last open.
+class ModuleCache {
+ public:
+  explicit ModuleCache(SymbolPaths paths) : paths_(std::move(paths)) {}
+
+  /// The first candidate with this build id, or else the first that exists. Never null.
+  std::shared_ptr<const Module> find(const std::string& name, const std::string& build_id);
+
+  /// Has `find` look at the file system again. Until then it repeats its answers.
+  void refresh() { answers_.clear(); }
+
+ private:
+  std::shared_ptr<const Module> search(const std::string& name, const std::string& build_id);
+  std::shared_ptr<const Module> open(const Path& path);
+
+  SymbolPaths paths_;
+  std::list<std::shared_ptr<const Module>> open_;  ///< The last used first.
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const Module>> answers_;
+};
+
+}  // namespace crashfold

@@ -1,0 +1,176 @@
+#include "symbolizer/symbolizer.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "proto/text.h"
+#include "symbolizer/demangle.h"
+#include "symbolizer/names.h"
+#include "symbolizer/suspects.h"
+
+namespace crashfold {
+namespace {
+
+std::string normal_path(std::string_view path) {
+  const bool is_normal = !contains(path, "./") && !contains(path, "//");
+  if (is_normal || contains(path, "://")) return std::string(path);
+  return Path(path).lexically_normal().native();
+}
+
+Place place_of(const Location& location) {
+  Place place{
+      .file = normal_path(location.file), .line = location.line, .noreturn = location.noreturn};
+  name_after(place, location.function);
+  return place;
+}
+
+/// Names a frame from what was printed.
+void name_as_printed(Frame& frame) {
+  if (frame.name.empty() && !frame.symbol.empty()) {
+    name_after(frame, frame.symbol);
+    frame.file = normal_path(frame.file);
+    const bool was_demangled = frame.symbol.find_first_of("(:< ") != std::string::npos;
+    if (was_demangled) frame.symbol.clear();
+  }
+  if (frame.name.empty() && !frame.module.empty() && frame.offset) {
+    frame.name = fmt::format("{}+{:#x}", file_name(frame.module), *frame.offset);
+  }
+}
+
+/// Adds what a trusted binary knows. Returns why there is no line, should there be none.
+Unresolved add_debug_info(const Image& image, const Sighting& sighting) {
+  Frame& frame = *sighting.frame;
+  frame.offset = sighting.offset;
+  // A return address points past its call, which may be the next function's first byte.
+  const bool steps_back = frame.pc == Pc::returned && !sighting.is_exact;
+  const Address address = *sighting.offset - (steps_back ? 1 : 0);
+  if (!image.is_code(address)) return Unresolved::outside_code;
+  const InlineChain chain = image.lookup(address);
+  if (frame.symbol.empty()) frame.symbol = sighting.symbol;
+  if (chain.empty()) return Unresolved::no_debug_info;
+
+  Place outermost = place_of(chain.back());
+  if (frame.symbol.empty() && is_mangled(chain.back().function)) {
+    frame.symbol = chain.back().function;
+  }
+  // A symbol table may only have another alias of the name that was printed.
+  const bool has_better_name = frame.function.empty() || !outermost.file.empty();
+  if (!outermost.name.empty() && has_better_name) {
+    frame.function = std::move(outermost.function);
+    frame.name = std::move(outermost.name);
+  }
+  frame.noreturn = outermost.noreturn;
+  if (outermost.line != 0 || (frame.line == 0 && !outermost.file.empty())) {
+    frame.file = std::move(outermost.file);
+    frame.line = outermost.line;
+  }
+  frame.inlined.clear();
+  std::ranges::transform(chain.begin(), chain.end() - 1, back_inserter(frame.inlined), place_of);
+  return Unresolved::no_debug_info;
+}
+
+/// Printers that read debug info themselves give each inlined function a frame, at one address.
+bool is_printed_inline(const Suspect& suspect, size_t at) {
+  const Sighting& here = suspect.sightings[at];
+  const auto is_twin = [&](size_t other) {
+    if (other >= suspect.sightings.size()) return false;
+    const Sighting& there = suspect.sightings[other];
+    return there.stack == here.stack && there.offset == here.offset &&
+           there.frame->name != here.frame->name;
+  };
+  return here.frame->line != 0 && (is_twin(at - 1) || is_twin(at + 1));
+}
+
+void complete_frames(const Suspect& suspect) {
+  std::vector<bool> is_complete;
+  for (size_t at = 0; at < suspect.sightings.size(); ++at) {
+    is_complete.push_back(is_printed_inline(suspect, at));
+  }
+  for (size_t at = 0; at < suspect.sightings.size(); ++at) {
+    const Sighting& sighting = suspect.sightings[at];
+    Frame& frame = *sighting.frame;
+    frame.binary = suspect.binary;
+    Unresolved reason = Unresolved::no_debug_info;
+    if (suspect.binary == Binary::missing) {
+      reason = suspect.failure.empty() ? Unresolved::binary_missing : Unresolved::binary_unreadable;
+    } else if (suspect.binary == Binary::mismatch) {
+      reason = Unresolved::binary_mismatch;
+    } else if (suspect.is_trusted()) {
+      const Image& image = *suspect.module->image;
+      frame.build_id = image.identity().build_id;
+      if (sighting.offset && !is_complete[at]) reason = add_debug_info(image, sighting);
+    }
+    frame.unresolved = frame.line == 0 ? reason : Unresolved::none;
+  }
+}
+
+std::string warning_about(const Suspect& suspect) {
+  constexpr std::string_view kNameBuild = "Point to the right build with --map, --sysroot or --exe";
+  constexpr std::string_view kNameDebug = "Point to the right debug file with --debug-dir";
+  const std::string_view name = suspect.name.empty() ? suspect.build_id : file_name(suspect.name);
+  if (suspect.binary == Binary::mismatch) {
+    return fmt::format("{}: not the build that crashed ({}), so its lines are left out. {}", name,
+                       suspect.verdict.objection, kNameBuild);
+  }
+  if (!suspect.failure.empty()) {
+    return fmt::format("{}, so its lines are left out. {}", suspect.failure, kNameBuild);
+  }
+  if (!suspect.is_trusted()) return {};
+  if (const std::string damage = suspect.module->image->damage(); !damage.empty()) {
+    return fmt::format("{}: unreadable debug info ({}), so lines may be missing. {}", name, damage,
+                       kNameDebug);
+  }
+  if (const std::string& skipped = suspect.module->skipped_debug_file; !skipped.empty()) {
+    return fmt::format("{}: its debug file can't be used ({}), so its lines are left out. {}", name,
+                       skipped, kNameDebug);
+  }
+  return {};
+}
+
+void symbolize_one(Crash& crash, ModuleCache& modules) {
+  const std::vector<Suspect> suspects = judge_modules(crash, modules);
+  for (const std::span<Frame> stack : stacks_of(crash)) {
+    for (Frame& frame : stack) {
+      name_as_printed(frame);
+      if (!has_module(frame) && frame.line == 0) frame.unresolved = Unresolved::no_module;
+    }
+  }
+  for (const Suspect& suspect : suspects) {
+    complete_frames(suspect);
+    std::string warning = warning_about(suspect);
+    if (!warning.empty() && std::ranges::count(crash.warnings, warning) == 0) {
+      crash.warnings.push_back(std::move(warning));
+    }
+  }
+}
+
+}  // namespace
+
+Symbolizer::Symbolizer(SymbolPaths paths)
+    : modules_(std::make_unique<ModuleCache>(std::move(paths))) {}
+
+Symbolizer::~Symbolizer() = default;
+
+void Symbolizer::symbolize(std::span<Crash> crashes) {
+  modules_->refresh();
+  for (Crash& crash : crashes) symbolize_one(crash, *modules_);
+}
+
+std::uint64_t Symbolizer::fingerprint(const Crash& crash) const {
+  modules_->refresh();
+  std::uint64_t hash = 0;
+  for (const std::span<const Frame> stack : stacks_of(crash)) {
+    for (const Frame& frame : stack) {
+      if (!has_module(frame)) continue;
+      const auto module = modules_->find(frame.module, frame.build_id);
+      for (const auto& [path, stamp] : module->sources) {
+        hash = XXH3_64bits_withSeed(&stamp, sizeof stamp, hash);
+      }
+    }
+  }
+  return hash;
+}
+
+}  // namespace crashfold
