@@ -1,11 +1,12 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(crashfold
+  addr2line.cpp
   console.cpp
   flags.cpp
   main.cpp)
 crashfold_target(crashfold)
-target_link_libraries(crashfold PRIVATE CLI11::CLI11 crashfold_service)
+target_link_libraries(crashfold PRIVATE CLI11::CLI11 crashfold_service crashfold_symbolizer)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CRASHFOLD_VERSION="${PROJECT_VERSION}")
 add_dependencies(product crashfold)
 

@@ -13,6 +13,7 @@ using Arguments = std::vector<std::string>;
 const std::vector<const Command*>& commands() {
   static const std::vector<const Command*> table{
       // In the order of the help.
+      &kAddr2line,
   };
   return table;
 }

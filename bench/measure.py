@@ -1,0 +1,57 @@
+"""Runs commands side by side, and prints their wall time and peak memory as ratios."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+CRASHFOLD = str(Path(__file__).resolve().parent.parent / "build/bin/crashfold")
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def run(command: list[str], stdin: Path, stdout: Path) -> Cost:
+    """The cost of one new process. Exits if it fails."""
+    # A child of this process would inherit its peak memory, so GNU time starts the command.
+    with stdin.open("rb") as source, stdout.open("wb") as sink, \
+            tempfile.NamedTemporaryFile("r") as peak:
+        start = time.perf_counter()
+        result = subprocess.run(["time", "-f", "%M", "-o", peak.name, *command], check=False,
+                                stdin=source, stdout=sink, stderr=subprocess.PIPE,
+                                env={**os.environ, "DEBUGINFOD_URLS": ""})
+        seconds = time.perf_counter() - start
+        if result.returncode != 0:
+            sys.exit(f"{command[0]} failed: {result.stderr.decode(errors='replace')}")
+        return Cost(seconds, int(peak.read()) / 1024)
+
+
+def compare(commands: dict[str, list[str]], stdin: Path, outputs: Path,
+            rounds: int) -> dict[str, Cost]:
+    """Median costs. The commands take turns, so that noise hits all alike.
+
+    Each command's output is left in `outputs`, under its name.
+    """
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            costs[name].append(run(command, stdin, outputs / name))
+    return {name: Cost(statistics.median(cost.seconds for cost in runs),
+                       statistics.median(cost.megabytes for cost in runs))
+            for name, runs in costs.items()}
+
+
+def print_table(title: str, costs: dict[str, Cost]) -> None:
+    """A Markdown table, with each cost also as a multiple of the first row's."""
+    ours = next(iter(costs.values()))
+    print(f"\n| {title} | Wall time | Ratio | Peak memory | Ratio |\n|---|--:|--:|--:|--:|")
+    for name, cost in costs.items():
+        print(f"| {name} | {cost.seconds * 1000:,.0f} ms | {cost.seconds / ours.seconds:.1f}× "
+              f"| {cost.megabytes:,.0f} MB | {cost.megabytes / ours.megabytes:.1f}× |", flush=True)
