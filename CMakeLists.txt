@@ -27,6 +27,8 @@ add_custom_target(product)
 add_subdirectory(proto)
 add_subdirectory(os)
 add_subdirectory(symbolizer)
+add_subdirectory(parser)
+add_subdirectory(signature)
 add_subdirectory(service)
 add_subdirectory(cli)
 

@@ -1,0 +1,276 @@
+#include "parser/assembler.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "parser/building.h"
+#include "parser/limits.h"
+#include "parser/prefix.h"
+#include "parser/sequels.h"
+#include "proto/text.h"
+
+namespace crashfold {
+namespace {
+
+/// A finished trace waits this many lines for a second printing of the same failure.
+constexpr std::uint64_t kLinesForSequel = 64;
+constexpr int kStraysBeforeSequel = 12;
+/// A skipped stretch of text counts as this many lines.
+constexpr int kLinesInGap = 100;
+/// An unfinished trace is given up after this many lines without a piece.
+constexpr std::uint64_t kLinesOfSilence = 20000;
+/// Of a format that is written in one go, an older trace stays open only in case of a mix-up.
+constexpr size_t kOpenUnlessLineByLine = 16;
+
+bool ends_a_stack(const Draft& draft) {
+  const auto is_entry = [](const Frame& frame) {
+    return frame.symbol == "__libc_start_main" || frame.symbol == "_start" ||
+           frame.symbol.ends_with("clone") || frame.symbol.ends_with("clone3");
+  };
+  const std::vector<Frame>& frames = draft.frames();
+  return frames.size() >= 2 && (is_entry(frames[frames.size() - 2]) ||
+                                (is_entry(frames.back()) && frames.back().symbol[2] != 'l'));
+}
+
+bool may_begin_a_trace(const Piece& piece) {
+  return !piece.guessed && piece.kind != Piece::location && piece.kind != Piece::filler &&
+         piece.kind != Piece::end;
+}
+
+}  // namespace
+
+/// A line can continue another writer's trace where prefixes don't tell writers apart: one of
+/// them has none, or the trace's prefix has changed with every line.
+Draft* Assembler::latest_for(const std::string& writer) const {
+  if (!latest_ || latest_->is_closed || line_number_ - latest_->last_line > 4) return nullptr;
+  const bool fits = writer.empty() || !latest_->keeps_its_writer ||
+                    (latest_->writer.empty() && !latest_->has_frames());
+  return fits ? latest_.get() : nullptr;
+}
+
+bool Assembler::has_open_trace(const std::string& writer) const {
+  const auto channel = channels_.find(writer);
+  return channel != channels_.end() && !channel->second.open.empty();
+}
+
+const Trace* Assembler::open_trace(const Format& format, const std::string& writer) const {
+  if (const auto channel = channels_.find(writer); channel != channels_.end()) {
+    const std::vector<DraftPtr>& open = channel->second.open;
+    for (size_t i = open.size(); i-- > 0 && open.size() - i <= kOpenUnlessLineByLine;) {
+      if (open[i]->format == &format) return open[i].get();
+    }
+  }
+  const Draft* latest = latest_for(writer);
+  return latest != nullptr && latest->format == &format ? latest : nullptr;
+}
+
+const Format* Assembler::current_format(const std::string& writer) const {
+  if (has_open_trace(writer)) return channels_.at(writer).open.back()->format;
+  const Draft* latest = latest_for(writer);
+  return latest == nullptr ? nullptr : latest->format;
+}
+
+void Assembler::add(const Line& line, Reading& reading) {
+  ++line_number_;
+  Piece& piece = reading.piece;
+  if (piece.kind == Piece::none) {
+    add_stray(line, reading);
+    give_out_ready();
+    return;
+  }
+  if (const auto lead = trim(reading.body.substr(0, piece.column)); !lead.empty()) {
+    strays_.add(line, reading, lead);
+  }
+  Draft* found = find_draft(reading);
+  if (found == nullptr && !may_begin_a_trace(piece)) return;
+  ++pieces_read_;
+  const DraftPtr draft = found ? found->shared_from_this() : begin_draft(line, reading);
+  if (found != nullptr) move_to_front(draft, reading.writer);
+  Channel& channel = channels_[draft->writer];
+  channel.last = latest_ = draft;
+  channel.strays = draft->strays = 0;
+  draft->last_line = line_number_;
+
+  if (draft->crash.text.size() < limits::kSampleBytes) {
+    const std::string_view printed = reading.body.substr(piece.column);
+    draft->crash.text.append(printed.substr(0, limits::kSampleBytes)).push_back('\n');
+  }
+  // Another language's trace may follow as part of this exception's message.
+  if (piece.kind == Piece::detail && piece.guessed) strays_.add(line, reading, reading.body);
+  const bool had_frames = draft->has_frames();
+  const size_t frames_before = draft->frames_in_all;
+  apply(piece, *draft, channel.open);
+  if (!had_frames && draft->has_frames()) framed_.push_back(draft);
+  if (draft->frames_in_all > frames_before) {
+    draft->position = line.position;
+    draft->bytes += reading.body.size() + sizeof(Frame);
+    held_bytes_ += reading.body.size() + sizeof(Frame);
+  }
+  if (piece.kind == Piece::frame) {
+    draft->frame_indent = reading.body.size() - trim_left(reading.body).size();
+  }
+  if (piece.kind == Piece::end) end_one(channel, *draft, piece.pid.has_value());
+  give_out_ready();
+}
+
+Draft* Assembler::find_draft(const Reading& reading) {
+  if (const auto channel = channels_.find(reading.writer); channel != channels_.end()) {
+    const Channel& own = channel->second;
+    if (Draft* draft = route(*reading.format, reading.piece, own.open, own.tangled)) return draft;
+  }
+  const Draft* latest = latest_for(reading.writer);
+  if (latest == nullptr || latest->writer == reading.writer) return nullptr;
+  return route(*reading.format, reading.piece, {&latest_, 1}, false);
+}
+
+DraftPtr Assembler::begin_draft(const Line& line, const Reading& reading) {
+  const auto draft = std::make_shared<Draft>();
+  draft->format = reading.format;
+  draft->writer = reading.writer;
+  draft->prefix = line.lead + line.tag;
+  draft->prefix += reading.prefix;
+  const int preamble_lines = static_cast<int>(strays_.read_preamble(*draft));
+
+  Channel& channel = channels_[draft->writer];
+  DraftPtr before = channel.last.lock();
+  int strays = channel.strays;
+  // A logger's echo has the prefix of the first printing, and the logger's own.
+  if (latest_ && latest_->last_line + 4 >= line_number_ &&
+      draft->writer.starts_with(latest_->writer) && latest_->has_frames()) {
+    before = latest_;
+    strays = channels_[latest_->writer].strays;
+  }
+  draft->strays_above = std::max(0, strays - preamble_lines);
+  if (before && draft->strays_above <= kStraysBeforeSequel) before->sequel = draft;
+
+  if (!draft->format->line_by_line && channel.open.size() >= kOpenUnlessLineByLine) {
+    const DraftPtr old = channel.open[channel.open.size() - kOpenUnlessLineByLine];
+    if (!old->format->line_by_line) close(*old);
+  }
+  channel.open.push_back(draft);
+  begun_.push_back(draft);
+  return draft;
+}
+
+void Assembler::move_to_front(const DraftPtr& draft, const std::string& writer) {
+  Channel& from = channels_[draft->writer];
+  if (writer == draft->writer || (writer.empty() && draft->keeps_its_writer)) {
+    draft->keeps_its_writer = true;
+    if (from.open.back() == draft) return;
+    const auto at = std::find(from.open.rbegin(), from.open.rend(), draft).base() - 1;
+    from.tangled |= draft->has_frames() && from.open.back()->format == draft->format;
+    std::rotate(at, at + 1, from.open.end());
+  } else {
+    std::erase(from.open, draft);
+    if (from.open.empty()) channels_.erase(draft->writer);
+    draft->writer = writer;
+    channels_[writer].open.push_back(draft);
+  }
+}
+
+void Assembler::add_stray(const Line& line, const Reading& reading) {
+  const std::string_view text = trim(reading.body);
+  if (text.empty() || text.starts_with("```") || text.starts_with("~~~")) return;
+  strays_.add(line, reading, reading.body);
+  const auto found = channels_.find(reading.writer);
+  if (found == channels_.end()) return;
+  Channel& channel = found->second;
+  ++channel.strays;
+  for (size_t i = channel.open.size(), seen = 0; i-- > 0 && seen++ < kOpenUnlessLineByLine;) {
+    const DraftPtr draft = channel.open[i];
+    if (++draft->strays > draft->format->patience) close(*draft);
+  }
+}
+
+/// An end marker may name no process. Among interleaved traces it ends the one that is plainly
+/// complete, or all of them once each has had one.
+void Assembler::end_one(Channel& channel, Draft& draft, bool is_named) {
+  std::vector<DraftPtr> ending{draft.shared_from_this()};
+  if (channel.tangled && !is_named && !ends_a_stack(draft)) {
+    ending = channel.open;
+    std::erase_if(
+        ending, [&](auto& other) { return other->format != draft.format || !other->has_frames(); });
+    if (++channel.unmatched_ends < std::ssize(ending)) return;
+    channel.unmatched_ends = 0;
+  }
+  for (const DraftPtr& ended : ending) {
+    ended->has_end = true;
+    close(*ended);
+  }
+}
+
+void Assembler::close(Draft& draft) {
+  if (std::exchange(draft.is_closed, true)) return;
+  const DraftPtr keep = draft.shared_from_this();
+  Channel& channel = channels_[draft.writer];
+  channel.open.erase(std::find(channel.open.rbegin(), channel.open.rend(), keep).base() - 1);
+  if (channel.unmatched_ends > 0 && !draft.has_end && draft.has_frames()) {
+    --channel.unmatched_ends;
+    draft.has_end = true;
+  }
+  if (channel.open.empty()) channel.tangled = false;
+  if (!draft.has_frames() && draft.has_head && !draft.crash.signal.empty())
+    ++signals_without_trace_;
+  draft.is_dropped = !draft.has_frames() || !complete(draft);
+}
+
+void Assembler::gap() {
+  line_number_ += kLinesInGap;
+  strays_.clear();
+  for (auto& [writer, channel] : channels_) {
+    channel.strays += kLinesInGap;
+    for (const DraftPtr& draft : std::vector(channel.open)) {
+      if (draft->format->patience < kLinesInGap) close(*draft);
+    }
+  }
+  give_out_ready();
+}
+
+void Assembler::give_out_ready() {
+  const auto is_stale = [&](const Draft& draft) {
+    return line_number_ - draft.last_line > kLinesOfSilence;
+  };
+  while (!begun_.empty()) {
+    const DraftPtr oldest = begun_.front().lock();
+    if (oldest && !oldest->is_closed) {
+      if (begun_.size() <= limits::kOpenTraces && !is_stale(*oldest)) break;
+      close(*oldest);
+    }
+    begun_.pop_front();
+  }
+  while (!framed_.empty()) {
+    const Draft& first = *framed_.front();
+    if (held_bytes_ <= limits::kOpenBytes &&
+        (!first.is_closed || line_number_ - first.last_line <= kLinesForSequel ||
+         has_open_sequel(first))) {
+      break;
+    }
+    give_out_first();
+  }
+  if (channels_.size() > 2 * limits::kOpenTraces) {
+    std::erase_if(channels_, [](const auto& entry) { return entry.second.open.empty(); });
+  }
+}
+
+void Assembler::give_out_first() {
+  const DraftPtr first = std::move(framed_.front());
+  framed_.pop_front();
+  held_bytes_ -= first->bytes;
+  close(*first);
+  if (first->is_dropped) return;
+  absorb_sequels(*first);
+  sink_(*first);
+  first->is_dropped = true;
+}
+
+void Assembler::flush(bool all) {
+  for (const DraftPtr& draft : framed_) close(*draft);
+  if (all) {
+    for (const std::weak_ptr<Draft>& begun : std::exchange(begun_, {})) {
+      if (const DraftPtr draft = begun.lock()) close(*draft);
+    }
+  }
+  while (!framed_.empty()) give_out_first();
+}
+
+}  // namespace crashfold

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "parser/format.h"
+
+namespace crashfold {
+
+/// The frames that interleaved traces got at one depth, when it was unknown which was whose. If
+/// all are alike, it makes no difference.
+struct Contest {
+  std::optional<Key> first;
+  int frames = 0;
+  bool differs = false;
+};
+
+/// A trace in the assembler's care.
+struct Draft : Trace, std::enable_shared_from_this<Draft> {
+  Cause preamble;  ///< What the lines above it said.
+  std::optional<std::int64_t> tid;
+  std::string writer;
+  std::string prefix;             ///< Of its first line.
+  bool keeps_its_writer = false;  ///< Two of its lines had the same, so it isn't a line counter.
+  bool is_closed = false;
+  bool is_dropped = false;  ///< No crash, or now part of another.
+  size_t frames_in_all = 0;
+  size_t empty_slots = 0;  ///< How many of its last frames still wait for their text.
+  size_t bytes = 0;
+  std::vector<std::pair<size_t, std::shared_ptr<Contest>>> contests;  ///< By depth.
+
+  Key position;  ///< Of its last frame's line.
+  std::uint64_t last_line = 0;
+  int strays_above = 0;         ///< Lines of other text between the trace before it and this.
+  std::weak_ptr<Draft> sequel;  ///< The trace that closely follows it, from the same writer.
+};
+
+using DraftPtr = std::shared_ptr<Draft>;
+
+}  // namespace crashfold

@@ -1,0 +1,94 @@
+// The bare output of `backtrace_symbols`, from a program's own handler or from glibc's malloc:
+//
+//   Error: signal 11:
+//   ./solver(+0x1290)[0x55d27bd07290]
+//   /lib/libc.so.6(__libc_start_main+0x85)[0x7fb4221e4305]
+
+#include <algorithm>
+
+#include "parser/cause.h"
+#include "parser/format.h"
+#include "parser/formats/native_frame.h"
+#include "proto/pattern.h"
+#include "proto/text.h"
+
+namespace crashfold::formats {
+namespace {
+
+constexpr size_t kSignalLinesAbove = 16;
+
+bool has_module_and_offset(const Frame& frame) {
+  return !frame.module.empty() &&
+         (frame.symbol_offset || frame.offset != frame.address || contains(frame.module, "/"));
+}
+
+/// Many programs number the frames, each in its own way.
+size_t read_number(std::string_view line, size_t frame_start, Piece& piece) {
+  static const Pattern number(R"((?:^|\s)(?:#(\d{1,3}):?|\[ ?(\d{1,3})\]:?|\((\d{1,3})\))\s*$)");
+  const Match found = number.search(line.substr(0, frame_start));
+  if (!found) return frame_start;
+  piece.index = parse_number<int>(std::max({found[1], found[2], found[3]}));
+  return found.start;
+}
+
+bool read(std::string_view line, const Trace* open, Piece& piece) {
+  static const Pattern header(R"(={7} Backtrace: ={9})");
+  static const Pattern cut_frame(R"(^\s*(?:/\S+\(\S*|/\S+\(.*\+0x\w+\))$)");
+  if (const auto start = read_glibc_frame(line, piece.content)) {
+    const bool has_text_after = line.size() - line.rfind(']') > 3;
+    if (has_text_after && !has_module_and_offset(piece.content)) return false;
+    // A bare address can continue a trace, but would begin one in any log that prints pointers.
+    piece.guessed = piece.content.module.empty() && piece.content.symbol.empty();
+    if (piece.guessed && !trim(line.substr(0, *start)).empty()) return false;
+    return piece.is(Piece::frame, read_number(line, *start, piece));
+  }
+  piece.content = {};
+  int index = 0;
+  if (const auto start = read_macos_frame(line, piece.content, index)) {
+    piece.index = index;
+    return (open != nullptr || piece.content.symbol_offset) &&
+           piece.is(Piece::frame, *start, Piece::open);
+  }
+  if (const Match found = header.search(line)) return piece.is(Piece::header, found.start);
+  if (open != nullptr && contains(line, "= Memory map: =")) return piece.is(Piece::end);
+  return cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
+}
+
+size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
+  static const Pattern address(R"((?i)address[:= ]*(0x[0-9a-f]+|\(nil\)))");
+  for (size_t i = lines.size(); i-- > 0 && lines.size() - i <= kSignalLinesAbove;) {
+    cause.signal = signal_in(lines[i]);
+    if (cause.signal.empty()) continue;
+    // The shell's word on the run before this one.
+    if (contains(lines[i], "(core dumped)")) break;
+    if (const Match found = address.search(lines[i]))
+      cause.fault_address = parse_hex(found[1]).value_or(0);
+    return lines.size() - i;
+  }
+  cause.signal.clear();
+  return 0;
+}
+
+bool finish(Trace& trace) {
+  const std::vector<Frame>& frames = trace.frames();
+  const bool is_announced = trace.is_announced || !trace.crash.signal.empty();
+  trace.crash.head_missing = trace.first_index > 1;
+  return (is_announced || frames.size() > 1) &&
+         std::ranges::any_of(frames, [&](const Frame& frame) {
+           return has_module_and_offset(frame) || (is_announced && !frame.module.empty());
+         });
+}
+
+}  // namespace
+
+extern const Format glibc{
+    .name = "glibc",
+    .markers = {")[0x", " [0x", "[0x%", "[0xf", "= Backtrace: =", "   0x0000", "(+0x", "(_ZN"},
+    .line_end = R"(\[0x[0-9a-f]+\]|={7} Backtrace: ={9})",
+    .read = read,
+    .read_preamble = read_preamble,
+    .finish = finish,
+    .patience = 2,
+};
+
+}  // namespace crashfold::formats

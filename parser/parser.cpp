@@ -1,0 +1,142 @@
+#include "parser/parser.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "parser/assembler.h"
+#include "parser/limits.h"
+#include "parser/prefix.h"
+#include "parser/scanner.h"
+#include "parser/untangle.h"
+#include "parser/unwrapper.h"
+#include "proto/text.h"
+
+namespace crashfold {
+namespace {
+
+constexpr size_t kBytesSniffed = 4096;
+constexpr size_t kProcessesRemembered = 1 << 15;
+
+/// The same for every handler's trace of one fault, so it leaves the handler's frames out, and
+/// the outer ones, which handlers cut at different depths.
+Key key_of_process(const Crash& crash, KeyBuilder& builder) {
+  constexpr size_t kFramesInKey = 16;
+  const Event& event = crash.event;
+  builder.add(event.host).add(*event.pid);
+  builder.add(event.time ? event.time->time_since_epoch().count() : 0);
+  auto frame = std::ranges::find(crash.frames, Pc::interrupted, &Frame::pc);
+  if (frame == crash.frames.end()) frame = crash.frames.begin();
+  for (size_t i = 0; i < kFramesInKey && frame != crash.frames.end(); ++i, ++frame) {
+    const std::optional<Address> address = frame->address ? frame->address : frame->offset;
+    address ? builder.add(*address) : builder.add(frame->symbol).add(frame->name).add(frame->line);
+  }
+  Key key = builder.take();
+  // A job's keys then lie side by side in the store's index.
+  key.put(0, 3, hash64(event.host));
+  key.put(3, 3, *event.pid);
+  return key;
+}
+
+}  // namespace
+
+class Parser::Pipeline {
+ public:
+  Pipeline(Sink sink, Identity identity) : sink_(std::move(sink)), identity_(std::move(identity)) {}
+
+  void feed(std::string_view bytes) {
+    if (sniffed_ < kBytesSniffed) {
+      is_binary_ |= contains(bytes.substr(0, kBytesSniffed - sniffed_), {"\0", 1});
+      sniffed_ += bytes.size();
+    }
+    scanner_.feed(bytes);
+  }
+
+  void flush() {
+    unwrapper_.drain();
+    assembler_.flush(false);
+  }
+
+  ParseSummary finish() {
+    scanner_.finish();
+    unwrapper_.finish();
+    assembler_.flush(true);
+    summary_.signals_without_trace = assembler_.signals_without_trace();
+    if (is_binary_)
+      summary_.warnings.emplace_back("holds binary data; only its plain text was read");
+    if (scanner_.cut_a_line()) {
+      summary_.warnings.push_back(
+          fmt::format("a line is longer than {} MB and was read in parts; a trace across a cut may "
+                      "be incomplete",
+                      limits::kLineBytes >> 20));
+    }
+    return std::move(summary_);
+  }
+
+ private:
+  void give_out(Draft& draft) {
+    Crash& crash = draft.crash;
+    mark_uncertain_frames(draft);
+    read_prefix(draft.prefix, crash.event);
+    if (!crash.event.host.empty() && crash.event.pid) {
+      if (is_second_handler(draft)) return;
+      crash.event.key = key_of_process(crash, builder_);
+    } else {
+      crash.event.key = key_of_position(draft.position);
+    }
+    ++summary_.crashes;
+    sink_(std::move(crash));
+  }
+
+  /// Among many ranks, a process's second handler prints far below its first.
+  bool is_second_handler(const Draft& draft) {
+    if (printers_.size() >= kProcessesRemembered) printers_.clear();
+    const Event& event = draft.crash.event;
+    const auto [entry, is_new] =
+        printers_.try_emplace(hash64(event.host) + *event.pid, draft.format);
+    return entry->second != draft.format;
+  }
+
+  Key key_of_position(const Key& position) {
+    if (!identity_.by_content) {
+      if (identity_.client_id.empty()) return Key::unique();
+      return builder_.add(identity_.client_id).add(summary_.crashes).take();
+    }
+    // One flattened line may hold many traces.
+    traces_in_line_ = position == last_position_ ? traces_in_line_ + 1 : 0;
+    last_position_ = position;
+    return builder_.add(position).add(traces_in_line_).take();
+  }
+
+  Sink sink_;
+  Identity identity_;
+  ParseSummary summary_;
+  Assembler assembler_{[this](Draft& draft) { give_out(draft); }};
+  Unwrapper unwrapper_{assembler_};
+  Scanner scanner_{{
+      .line = [this](std::string_view line, const Key& at) { return unwrapper_.add(line, at); },
+      .gap =
+          [this] {
+            unwrapper_.drain();
+            assembler_.gap();
+          },
+  }};
+  KeyBuilder builder_;
+  std::unordered_map<std::uint64_t, const Format*> printers_;  ///< By host and pid.
+  Key last_position_;
+  std::uint64_t traces_in_line_ = 0;
+  size_t sniffed_ = 0;
+  bool is_binary_ = false;
+};
+
+Parser::Parser(Sink sink) : Parser(std::move(sink), {}) {}
+Parser::Parser(Sink sink, Identity identity)
+    : pipeline_(std::make_unique<Pipeline>(std::move(sink), std::move(identity))) {}
+Parser::~Parser() = default;
+
+void Parser::feed(std::string_view bytes) { pipeline_->feed(bytes); }
+void Parser::flush() { pipeline_->flush(); }
+ParseSummary Parser::finish() { return pipeline_->finish(); }
+
+}  // namespace crashfold

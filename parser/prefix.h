@@ -1,0 +1,24 @@
+#pragma once
+
+// CI systems, launchers and loggers put a prefix before each line. There is no list of them: what
+// stands before a format's grammar is a prefix, and later lines of the same shape have one too.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "proto/crash.h"
+
+namespace crashfold {
+
+/// The length of the prefix of `line` that has the shape of `example`: the same punctuation, with
+/// any numbers and, in a prefix of several fields, any words.
+std::optional<size_t> prefix_like(std::string_view example, std::string_view line);
+
+/// What is left of a prefix without the parts that change from line to line: who wrote the line.
+std::string writer_of(std::string_view prefix);
+
+/// Fills in the time, rank and host that a prefix gives and `event` lacks.
+void read_prefix(std::string_view prefix, Event& event);
+
+}  // namespace crashfold

@@ -1,0 +1,111 @@
+#include "parser/routing.h"
+
+#include <algorithm>
+
+#include "parser/untangle.h"
+
+namespace crashfold {
+namespace {
+
+/// The open traces of one format, latest first.
+class OpenTraces {
+ public:
+  OpenTraces(const Format& format, std::span<const DraftPtr> open) : format_(format), open_(open) {}
+
+  template <typename Predicate>
+  Draft* latest(Predicate fits) const {
+    for (auto draft = open_.rbegin(); draft != open_.rend(); ++draft) {
+      if ((*draft)->format == &format_ && fits(**draft)) return draft->get();
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] Draft* latest() const {
+    return latest([](const Draft&) { return true; });
+  }
+
+  template <typename Predicate>
+  std::vector<Draft*> all(Predicate fits) const {
+    std::vector<Draft*> found;
+    latest([&](Draft& draft) {
+      if (fits(draft)) found.push_back(&draft);
+      return false;
+    });
+    return found;
+  }
+
+ private:
+  const Format& format_;
+  std::span<const DraftPtr> open_;
+};
+
+bool is_of_process(const Draft& draft, const Piece& piece) {
+  return draft.crash.event.pid == piece.pid &&
+         (piece.host.empty() || draft.crash.event.host == piece.host);
+}
+
+bool expects_index(const Draft& draft, const Piece& piece) {
+  if (!draft.last_index) return false;
+  const bool may_descend = piece.counts_down && *draft.last_index <= *draft.first_index;
+  const bool may_ascend = *draft.last_index >= *draft.first_index;
+  return (may_ascend && *piece.index == *draft.last_index + 1) ||
+         (may_descend && *piece.index == *draft.last_index - 1);
+}
+
+Draft* route_header(const Piece& piece, const OpenTraces& traces) {
+  return traces.latest([&](const Draft& draft) {
+    const std::optional<std::int64_t> tid = draft.tid;
+    return !draft.has_frames() && !draft.is_announced && (!piece.tid || !tid || tid == piece.tid);
+  });
+}
+
+Draft* route_numbered(const Format& format, const Piece& piece, const OpenTraces& traces,
+                      bool tangled, bool is_alone) {
+  Draft* latest = traces.latest();
+  if (latest == nullptr) return nullptr;
+  if (latest->sections.size() > 1 && latest->frames().empty()) return latest;
+  if (is_alone && expects_index(*latest, piece)) return latest;
+
+  const auto expecting = traces.all(
+      [&](const Draft& draft) { return expects_index(draft, piece) && draft.empty_slots == 0; });
+  const bool out_of_turn = !expecting.empty() && expecting.front() != latest;
+  if (Draft* owner = owner_of(piece.content, expecting, tangled || out_of_turn)) return owner;
+
+  // Its first frame. Headers that came together are served in turn.
+  const auto announced =
+      traces.all([](const Draft& draft) { return draft.is_announced && !draft.has_frames(); });
+  if (!announced.empty()) return format.line_by_line ? announced.back() : announced.front();
+  if (!latest->has_frames()) return latest;
+
+  // Frames were left out.
+  const auto behind = traces.all([&](const Draft& draft) {
+    return draft.last_index && draft.last_index >= draft.first_index &&
+           piece.index > draft.last_index && (&draft == latest || tangled);
+  });
+  return owner_of(piece.content, behind, tangled);
+}
+
+}  // namespace
+
+Draft* route(const Format& format, const Piece& piece, std::span<const DraftPtr> open,
+             bool tangled) {
+  const OpenTraces traces(format, open);
+  if (piece.kind == Piece::head) return nullptr;
+  if (piece.kind == Piece::header) return route_header(piece, traces);
+  if (piece.pid) {
+    Draft* own = traces.latest([&](const Draft& draft) { return is_of_process(draft, piece); });
+    if (own != nullptr) {
+      const bool starts_over = piece.index && own->last_index && piece.index <= own->last_index;
+      return starts_over ? nullptr : own;
+    }
+    // Its first lines may have lost their label.
+    const auto nameless = traces.all([&](const Draft& draft) {
+      return !draft.crash.event.pid && (!piece.index || expects_index(draft, piece));
+    });
+    return owner_of(piece.content, nameless, false);
+  }
+  if (piece.index) return route_numbered(format, piece, traces, tangled, open.size() == 1);
+  return traces.latest();
+}
+
+}  // namespace crashfold

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "proto/key.h"
+
+struct XXH3_state_s;
+
+namespace crashfold {
+
+/// Picks the lines near markers out of a stream, and skips the rest without splitting it.
+class Scanner {
+ public:
+  struct Listener {
+    /// Gets a line without its newline, and a hash of the stream up to there. Returns whether the
+    /// line was of interest, which keeps the lines coming.
+    std::function<bool(std::string_view line, const Key& position)> line;
+    /// Text is skipped from here on.
+    std::function<void()> gap;
+  };
+
+  explicit Scanner(Listener listener);
+
+  void feed(std::string_view bytes);
+  void finish();
+
+  /// Whether a line with markers was past the limit, and was read in parts.
+  [[nodiscard]] bool cut_a_line() const { return cut_a_line_; }
+
+ private:
+  /// Each returns how much of `text` it has dealt with.
+  size_t scan(std::string_view text);
+  size_t skip_to_marker(std::string_view text);
+  size_t give_lines(std::string_view text);
+
+  void give(std::string_view line);
+  void hash(std::string_view bytes);
+
+  Listener listener_;
+  std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> hash_;
+  std::string held_;  ///< An unfinished line, or the text that a marker may want to see above it.
+  size_t searched_ = 0;  ///< How much of the unconsumed text holds no marker or newline.
+  size_t lines_to_give_ = 0;
+  bool cut_a_line_ = false;
+};
+
+}  // namespace crashfold

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "parser/draft.h"
+#include "parser/line.h"
+#include "parser/recognizer.h"
+
+namespace crashfold {
+
+/// The latest lines that no format claimed. A failure's message is among them.
+class Strays {
+ public:
+  void add(const Line& line, const Reading& reading, std::string_view text);
+  void clear() { lines_.clear(); }
+  /// A prefix is learnt from a trace, after the lines above it have gone by.
+  void resplit(const Recognizer& recognizer);
+
+  /// Sets `draft.preamble` from its writer's lines. A line serves one trace. Returns how many
+  /// lines the preamble spans.
+  size_t read_preamble(Draft& draft);
+
+ private:
+  struct Stray {
+    Line line;
+    size_t body_start = 0;
+    std::string writer;
+  };
+  std::deque<Stray> lines_;
+};
+
+}  // namespace crashfold

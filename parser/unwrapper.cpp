@@ -1,0 +1,212 @@
+#include "parser/unwrapper.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "parser/decode.h"
+#include "parser/flatten.h"
+#include "parser/limits.h"
+#include "proto/pattern.h"
+#include "proto/text.h"
+
+namespace crashfold {
+namespace {
+
+constexpr size_t kLinesAhead = 32;
+constexpr size_t kNarrowestWrap = 40;
+constexpr size_t kWidestWrap = 1024;
+constexpr size_t kLongestJoin = 32 << 10;
+
+/// Mail wraps at a blank, which it drops, but cuts a word that is too long to fit.
+bool was_cut_inside_word(std::string_view head, std::string_view tail) {
+  static const Pattern ends_word(R"((?:[,)]|\b(?:at|from|in|const|void|unsigned|long|line|\d+))$)");
+  static const Pattern begins_word(R"(^(?:\s|\[0x|(?:at|from|in|const)\b|\(\w+=|\(\)|\+ ))");
+  const std::string_view last = head.substr(head.find_last_of(" \t") + 1);
+  const std::string_view first = tail.substr(0, tail.find_first_of(" \t"));
+  const bool is_number = std::ranges::all_of(last, is_digit) || parse_hex(last);
+  return !is_number && last.size() + first.size() >= 24 && !begins_word.occurs_in(tail) &&
+         (last.size() > 24 || !ends_word.occurs_in(last));
+}
+
+}  // namespace
+
+bool Unwrapper::add(std::string_view raw, const Key& position) {
+  const size_t pieces_before = assembler_.pieces_read();
+  bool has_markers = false;
+  if (const std::optional<std::string> decoded = decode(raw)) {
+    for (const std::string_view text : split(*decoded, '\n'))
+      has_markers |= enqueue(text, position);
+  } else {
+    has_markers = enqueue(raw, position);
+  }
+  return has_markers || assembler_.pieces_read() != pieces_before;
+}
+
+bool Unwrapper::enqueue(std::string_view text, const Key& position) {
+  widths_[lines_added_++ % widths_.size()] = text.size();
+  Line line{.position = position, .width = text.size()};
+  if (!spare_texts_.empty()) {
+    line.text = std::move(spare_texts_.back());
+    spare_texts_.pop_back();
+  }
+  line.text = unquoted(text);
+  if (!RankTags::has_tag(line.text)) return enqueue(std::move(line));
+  for (Line& mended : rank_tags_.mend(line)) enqueue(std::move(mended));
+  return static_cast<bool>(find_markers(text));
+}
+
+bool Unwrapper::enqueue(Line&& line) {
+  const MarkerHits markers = line.markers = find_markers(line.text);
+  ahead_bytes_ += line.text.size();
+  ahead_.push_back(std::move(line));
+  while (ahead_.size() > kLinesAhead || (ahead_bytes_ > limits::kLineBytes && !ahead_.empty())) {
+    read_next();
+  }
+  return static_cast<bool>(markers);
+}
+
+void Unwrapper::drain() {
+  while (!ahead_.empty()) read_next();
+  ahead_bytes_ = 0;
+}
+
+void Unwrapper::finish() {
+  for (Line& line : rank_tags_.flush()) enqueue(std::move(line));
+  drain();
+}
+
+void Unwrapper::read_next() {
+  if (split_flattened()) return;
+  Reading reading;
+  recognizer_.read(ahead_.front(), reading);
+  if (learn_prefix(reading)) {
+    recognizer_.read(ahead_.front(), reading);
+    assembler_.resplit_strays(recognizer_);
+  }
+  if (!reading.piece || reading.piece.fit != Piece::closed) {
+    if (join_hard_wrap(reading) || join_partial(reading)) return;
+  }
+  assembler_.add(ahead_.front(), reading);
+  previous_.swap(ahead_.front().text);
+  ahead_bytes_ -= std::min(ahead_bytes_, previous_.size());
+  drop_next(1);
+}
+
+void Unwrapper::drop_next(size_t count) {
+  for (; count > 0; --count) {
+    std::string& text = ahead_.front().text;
+    if (spare_texts_.size() < kLinesAhead && text.capacity() < kWidestWrap) {
+      spare_texts_.push_back(std::move(text));
+    }
+    ahead_.pop_front();
+  }
+}
+
+bool Unwrapper::split_flattened() {
+  Line& line = ahead_.front();
+  if (std::exchange(line.is_split, true) || line.markers.count < 2) return false;
+  const std::vector<std::string_view> parts = unflatten(line.text, line.markers);
+  if (parts.size() < 2) return false;
+  std::vector<Line> lines;
+  lines.reserve(parts.size());
+  for (const std::string_view part : parts) {
+    lines.push_back(
+        {std::string(part), line.tag, line.lead, line.position, 0, find_markers(part), true});
+  }
+  lines.back().width = line.width;
+  drop_next(1);
+  ahead_.insert(ahead_.begin(), std::move_iterator(lines.begin()), std::move_iterator(lines.end()));
+  return true;
+}
+
+bool Unwrapper::learn_prefix(const Reading& reading) {
+  if (!reading.piece || trim(reading.body.substr(0, reading.piece.column)).empty()) return false;
+  for (size_t i = 1; i < std::min<size_t>(ahead_.size(), 6); ++i) {
+    if (recognizer_.learn_prefix(reading, ahead_[i].text)) return true;
+  }
+  return recognizer_.learn_prefix(reading, previous_);
+}
+
+bool Unwrapper::is_wrap_width(size_t width) const {
+  if (width < kNarrowestWrap || width > kWidestWrap) return false;
+  const auto equal = std::ranges::count(widths_, width);
+  const auto longer = std::ranges::count_if(widths_, [&](size_t other) { return other > width; });
+  return width == 80 ? longer <= equal : equal >= 2 && 3 * longer <= equal;
+}
+
+bool Unwrapper::begins_a_line(const Line& line) const {
+  Reading reading;
+  recognizer_.read(line, reading);
+  const Piece& piece = reading.piece;
+  // The end of a wrapped frame can pass for a whole one, unless frames have numbers.
+  return piece && !piece.guessed && (piece.kind != Piece::frame || piece.index) &&
+         trim(reading.body.substr(0, piece.column)).empty();
+}
+
+bool Unwrapper::join_hard_wrap(const Reading& reading) {
+  Line& line = ahead_.front();
+  if (ahead_.size() < 2 || !is_wrap_width(line.width)) return false;
+  Line joined = line;
+  size_t count = 1;
+  for (; count < ahead_.size() && joined.width == line.width; ++count) {
+    const Line& next = ahead_[count];
+    if (trim(next.text).empty() || next.width > line.width || begins_a_line(next)) break;
+    Reading parts;
+    recognizer_.split(next, parts);
+    if (!parts.prefix.empty() || !next.tag.empty()) break;
+    joined.text += next.text;
+    joined.position = next.position;
+    joined.width = next.width;
+  }
+  if (count == 1 || joined.text.size() > kLongestJoin) return false;
+  joined.markers = find_markers(joined.text);
+  joined.is_split = false;
+
+  Reading whole;
+  recognizer_.read(joined, whole);
+  Reading tail;
+  recognizer_.read(ahead_[count - 1], tail);
+  const bool was_valid = reading.piece && reading.piece.fit != Piece::partial;
+  // Where both halves are valid as they are, they were two lines.
+  if (was_valid && tail.piece && !tail.piece.guessed) return false;
+  if (was_valid && (whole.piece.kind != reading.piece.kind || whole.piece.fit == Piece::partial)) {
+    return false;
+  }
+  if (!was_valid && !whole.piece && !joined.markers && !assembler_.current_format(whole.writer)) {
+    return false;
+  }
+  drop_next(count);
+  ahead_.push_front(std::move(joined));
+  return true;
+}
+
+bool Unwrapper::join_partial(const Reading& reading) {
+  if (reading.piece.fit != Piece::partial) return false;
+  Line joined = ahead_.front();
+  for (size_t i = 1; i < std::min(ahead_.size(), kLinesAhead); ++i) {
+    const Line& next = ahead_[i];
+    Reading parts;
+    recognizer_.split(next, parts);
+    if (parts.body.empty()) continue;
+    if (!parts.writer.empty() && parts.writer != reading.writer) return false;
+    if (joined.text.size() > kLongestJoin || begins_a_line(next)) return false;
+    if (!parts.prefix.empty()) consume(parts.body, " ");
+    if (!was_cut_inside_word(joined.text, parts.body)) joined.text += ' ';
+    joined.text += parts.body;
+    joined.markers = find_markers(joined.text);
+
+    Reading whole;
+    recognizer_.read(joined, whole);
+    if (whole.format == reading.format && whole.piece.fit != Piece::partial) {
+      joined.position = next.position;
+      joined.width = next.width;
+      joined.is_split = false;
+      drop_next(i + 1);
+      ahead_.push_front(std::move(joined));
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace crashfold

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <string_view>
+#include <vector>
+
+#include "parser/assembler.h"
+#include "parser/line.h"
+#include "parser/rank_tags.h"
+#include "parser/recognizer.h"
+
+namespace crashfold {
+
+/// Restores the lines that a program printed from the lines that reached us, once for all formats:
+/// decodes them, splits what was flattened and joins what was wrapped. Hands them to the assembler.
+class Unwrapper {
+ public:
+  explicit Unwrapper(Assembler& assembler) : assembler_(assembler), recognizer_(assembler) {}
+
+  /// Returns whether the line may be part of a trace.
+  bool add(std::string_view raw, const Key& position);
+  /// Hands on the lines that were held back to see what follows them.
+  void drain();
+  /// As `drain`, for the end of the text.
+  void finish();
+
+ private:
+  bool enqueue(std::string_view text, const Key& position);
+  bool enqueue(Line&& line);
+  void read_next();
+  void drop_next(size_t count);
+
+  bool split_flattened();
+  bool learn_prefix(const Reading& reading);
+  bool join_hard_wrap(const Reading& reading);
+  bool join_partial(const Reading& reading);
+  [[nodiscard]] bool is_wrap_width(size_t width) const;
+  [[nodiscard]] bool begins_a_line(const Line& line) const;
+
+  Assembler& assembler_;
+  Recognizer recognizer_;
+  RankTags rank_tags_;
+  std::deque<Line> ahead_;
+  size_t ahead_bytes_ = 0;
+  std::string previous_;
+  std::vector<std::string> spare_texts_;  ///< So that a line costs no allocation.
+  std::array<size_t, 48> widths_{};       ///< Of the latest physical lines.
+  size_t lines_added_ = 0;
+};
+
+}  // namespace crashfold
