@@ -1,0 +1,128 @@
+#include "signature/functions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "proto/text.h"
+#include "signature/normalize.h"
+
+namespace crashfold {
+namespace {
+
+constexpr size_t kDeepestHandler = 24;
+constexpr size_t kLambdaCallers = 6;
+
+bool is_script(const Crash& crash, const Frame& frame) {
+  return frame.symbol.empty() &&
+         (crash.format == "python" || crash.format == "v8" || crash.format == "spidermonkey");
+}
+
+void name_function(Function& function, const Crash& crash) {
+  const Frame& frame = *function.frame;
+  std::string& name = function.verdict.name;
+  if (is_script(crash, frame)) {
+    // Scripts have no qualified names, and every other file has a `run`.
+    const std::string_view file =
+        file_name(std::string_view(frame.file).substr(0, frame.file.find('?')));
+    name = fmt::format("{}:{}", file,
+                       frame.name.empty() ? "<anonymous>" : normalize_function(frame.name));
+    function.is_named = true;
+  } else if (!function.place->function.empty()) {
+    name = normalize_function(function.place->name);
+    function.is_named = true;
+  } else if (!function.module.empty() && frame.offset) {
+    name = fmt::format("{}+{:#x}", function.module, *frame.offset);
+  } else if (!function.module.empty() && frame.address) {
+    // Randomized loading leaves the address within its page as it was.
+    name = fmt::format("{}+0x???{:03x}", function.module, *frame.address & 0xfff);
+  }
+}
+
+/// gdb names GCC's lambdas `operator()`, and a lambda that is inlined into `std::function`'s
+/// invoker has no frame at all. Their callers' template arguments still say whose they are.
+void name_lambdas(std::span<Function> functions) {
+  for (size_t i = 0; i < functions.size(); ++i) {
+    std::string& name = functions[i].verdict.name;
+    const bool is_invoker = name.starts_with("std::") && name.ends_with("::_M_invoke") &&
+                            (i == 0 || functions[i - 1].frame != functions[i].frame);
+    if (name != "operator()" && !name.starts_with("<lambda") && !is_invoker) continue;
+    for (size_t j = i; j < std::min(functions.size(), i + (is_invoker ? 1 : kLambdaCallers)); ++j) {
+      const std::string owner = lambda_owner_in(functions[j].place->function);
+      if (owner.empty()) continue;
+      name = normalize_function(owner);
+      break;
+    }
+  }
+}
+
+Role role_of(const Function& function) {
+  if (function.verdict.name.empty()) return Role::unknown;
+  if (function.rule == nullptr) return Role::own;
+  switch (function.rule->action) {
+    case Rule::Action::skip:
+      return Role::runtime;
+    case Rule::Action::helper:
+      return Role::helper;
+    case Rule::Action::handler:
+      return Role::handler;
+    default:
+      return Role::own;
+  }
+}
+
+/// How many functions came after the crash. A handler that raises the signal again is interrupted
+/// in turn; but a crash inside the handler of some other signal is that handler's own.
+size_t handler_depth(std::span<const Function> functions) {
+  size_t depth = 0;
+  bool is_raising = true;
+  for (size_t i = 0; i < functions.size() && i < depth + kDeepestHandler; ++i) {
+    const Function& function = functions[i];
+    const Pc pc = function.frame->pc;
+    if (function.verdict.role == Role::handler || (pc == Pc::trampoline && is_raising)) {
+      depth = i + 1;
+      is_raising = pc != Pc::trampoline;
+    } else if (pc == Pc::interrupted && (i == 0 || functions[i - 1].frame != function.frame) &&
+               is_raising) {
+      depth = i;
+      is_raising = false;
+    }
+    const bool is_at_top =
+        std::ranges::none_of(functions.subspan(depth, i + 1 - depth),
+                             [](auto& f) { return f.verdict.role == Role::own; });
+    is_raising |= is_at_top && function.rule != nullptr && function.rule->kind == "abort";
+  }
+  return depth;
+}
+
+}  // namespace
+
+std::vector<Function> judge_functions(const Crash& crash, const Rules& rules) {
+  std::vector<Function> functions;
+  for (std::uint32_t index = 0; const Frame& frame : crash.frames) {
+    const auto add = [&](const Place& place) {
+      functions.push_back({&frame, &place, normalize_module(frame.module)});
+      functions.back().verdict.frame = index;
+      name_function(functions.back(), crash);
+    };
+    std::ranges::for_each(frame.inlined, add);
+    add(frame);
+    ++index;
+  }
+  name_lambdas(functions);
+  for (Function& function : functions) {
+    const std::string_view name = function.is_named ? std::string_view(function.verdict.name) : "";
+    function.rule = rules.first_match({name, function.module, function.place->file, crash.format});
+    function.verdict.role = role_of(function);
+    if (function.rule != nullptr) function.verdict.rule = function.rule->name;
+  }
+  for (Function& function : std::span(functions).first(handler_depth(functions))) {
+    if (function.verdict.role != Role::handler)
+      function.verdict.rule = "above the interrupted frame";
+    function.verdict.role = Role::handler;
+  }
+  return functions;
+}
+
+}  // namespace crashfold

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace crashfold {
+
+/// Patterns that match a whole text, so that `free` never matches `freeze`. A `*` is any run of
+/// characters. A leading `::` is any scope or none: `::die` matches `die` and `app::die`.
+class Globs {
+ public:
+  Globs() = default;
+  explicit Globs(const std::vector<std::string>& patterns);
+
+  [[nodiscard]] bool empty() const { return exact_.empty() && wild_.empty() && any_scope_.empty(); }
+  /// An empty text is unknown, and matches nothing.
+  [[nodiscard]] bool match(std::string_view text) const;
+
+ private:
+  std::vector<std::string> exact_;  ///< Sorted.
+  std::vector<std::string> wild_;
+  std::vector<std::string> any_scope_;
+};
+
+}  // namespace crashfold

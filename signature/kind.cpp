@@ -1,0 +1,71 @@
+#include "signature/kind.h"
+
+#include <array>
+
+#include "proto/pattern.h"
+#include "proto/text.h"
+#include "signature/normalize.h"
+
+namespace crashfold {
+namespace {
+
+constexpr std::string_view kMemory = "memory";
+
+/// The outermost function that shows a kind: `free` calls `abort`, and says more.
+std::string_view kind_shown_by(std::span<const Function> plumbing) {
+  std::string_view kind;
+  for (const Function& function : plumbing) {
+    const bool shows_kind = function.rule != nullptr && !function.rule->kind.empty();
+    if (shows_kind && function.verdict.role != Role::handler && (kind.empty() || kind == "abort")) {
+      kind = function.rule->kind;
+    }
+  }
+  return kind;
+}
+
+/// A sanitizer's or malloc's check catches what would be a segmentation fault on another day.
+bool is_memory_error(const Crash& crash) {
+  static const Pattern fault(
+      "SEGV|BUS|use-after|buffer-|-free|alloc-|-poison|-param-|unknown-crash|null");
+  static const Pattern message(
+      R"(^\w+\(\): |^double free|^corrupted |^(?:stack smashing|buffer overflow))");
+  return fault.occurs_in(crash.fault) ||
+         (crash.exception.empty() && message.occurs_in(crash.message));
+}
+
+std::string_view kind_of_signal(std::string_view signal) {
+  static constexpr std::array<std::array<std::string_view, 2>, 7> kKinds{{
+      {"", ""},
+      {"SIGSEGV", ""},
+      {"SIGBUS", ""},
+      {"SIGABRT", "abort"},
+      {"SIGFPE", "arithmetic"},
+      {"SIGILL", "illegal instruction"},
+      {"SIGTRAP", "abort"},
+  }};
+  for (const auto& [name, kind] : kKinds) {
+    if (name == signal) return kind;
+  }
+  return signal;
+}
+
+}  // namespace
+
+std::string kind_of(const Crash& crash, std::span<const Function> plumbing) {
+  if (!crash.assertion.empty()) return "assertion: " + normalize_expression(crash.assertion);
+  if (is_memory_error(crash)) return "";
+  if (crash.fault == "stack-overflow") return "stack overflow";
+  if (!crash.fault.empty()) return crash.fault;
+  // Each language that these errors pass through gives them a type of its own.
+  if (crash.signal.empty() && crash.format == "dmlc") return "exception: dmlc::Error";
+  if (crash.signal.empty() && crash.format == "c10") return "exception: c10::Error";
+  if (!crash.exception.empty()) return "exception: " + normalize_function(crash.exception);
+
+  const std::string_view by_signal = kind_of_signal(crash.signal);
+  const std::string_view shown = kind_shown_by(plumbing);
+  const bool stack_says_more = !shown.empty() && (crash.signal.empty() || by_signal == "abort");
+  const std::string_view kind = stack_says_more ? shown : by_signal;
+  return std::string(kind == kMemory ? "" : kind);
+}
+
+}  // namespace crashfold

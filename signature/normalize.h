@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace crashfold {
+
+/// A function's `name` without what compilers, flags and printers vary: a lambda or an OpenMP body
+/// is its enclosing function, and a Fortran procedure is `module::procedure`.
+std::string normalize_function(std::string_view name);
+
+/// A module's file name without its version, ABI tag or random part: "libmesh.so".
+std::string normalize_module(std::string_view path);
+
+/// An assertion's expression or an error's text, without spacing and run-time values.
+std::string normalize_expression(std::string_view text);
+
+/// The function around the first lambda in a demangled signature's template arguments, or empty.
+std::string lambda_owner_in(std::string_view function);
+
+}  // namespace crashfold
