@@ -208,7 +208,7 @@ std::string_view without_rust_hash(std::string_view name) {
 }  // namespace
 
 std::string plain_name(std::string_view function) {
-  function = trim(without_version(function));
+  function = trim(without_version(trim(function)));
   if (function.starts_with("-[") || function.starts_with("+[")) {  // Objective-C
     return std::string(without_clone_suffix(function));
   }

@@ -10,7 +10,7 @@ namespace mesh {
 int* volatile nowhere;
 volatile int sink;
 
-[[gnu::always_inline]] inline int split(const int* cell) {
+[[gnu::always_inline]] inline int split(const volatile int* cell) {
   return *cell;  // @fault
 }
 
@@ -18,7 +18,7 @@ volatile int sink;
 #ifdef EDITED
   sink = 7;
 #endif
-  return split(cell) + 1;  // @split
+  return split(cell) * sink;  // @split
 }
 
 namespace {
