@@ -96,6 +96,11 @@ std::vector<Path> binary_candidates(const SymbolPaths& paths, std::string_view m
   }
   if (!paths.sysroot.empty()) candidates.push_back(under(paths.sysroot, module));
   candidates.emplace_back(module);
+  return candidates;
+}
+
+std::vector<Path> program_candidates(std::string_view module) {
+  std::vector<Path> candidates;
   if (const char* search = std::getenv("PATH"); search != nullptr && !contains(module, "/")) {
     for (const std::string_view folder : split(search, ':')) {
       candidates.push_back(Path(folder) / module);

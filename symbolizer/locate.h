@@ -11,6 +11,9 @@ namespace crashfold {
 /// The paths at which the module that a trace prints as `module` may be here, best first.
 std::vector<Path> binary_candidates(const SymbolPaths& paths, std::string_view module);
 
+/// Where a shell would look for `module`, if that is a bare name.
+std::vector<Path> program_candidates(std::string_view module);
+
 /// The paths of the debug file with this build id, best first.
 std::vector<Path> build_id_candidates(const SymbolPaths& paths, std::string_view build_id);
 

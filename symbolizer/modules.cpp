@@ -22,9 +22,14 @@ std::shared_ptr<const Module> ModuleCache::find(const std::string& name,
   return answer;
 }
 
+bool ModuleCache::is_guess(const std::string& name, const Module& module) const {
+  return std::ranges::count(binary_candidates(paths_, name), module.sources.front().first) == 0;
+}
+
 std::shared_ptr<const Module> ModuleCache::search(const std::string& name,
                                                   const std::string& build_id) {
   std::vector<Path> candidates = binary_candidates(paths_, name);
+  std::ranges::move(program_candidates(name), back_inserter(candidates));
   std::ranges::move(build_id_candidates(paths_, build_id), back_inserter(candidates));
   std::shared_ptr<const Module> first;
   for (const Path& path : candidates) {

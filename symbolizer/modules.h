@@ -20,6 +20,9 @@ class ModuleCache {
   /// The first candidate with this build id, or else the first that exists. Never null.
   std::shared_ptr<const Module> find(const std::string& name, const std::string& build_id);
 
+  /// Whether `module` was found for `name` on PATH alone, where any program may be called that.
+  [[nodiscard]] bool is_guess(const std::string& name, const Module& module) const;
+
   /// Has `find` look at the file system again. Until then it repeats its answers.
   void refresh() { answers_.clear(); }
 

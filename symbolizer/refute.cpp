@@ -63,7 +63,8 @@ class Examiner {
   Examiner(const Image& image, const Crash& crash)
       : image_(image),
         from_dladdr_(std::ranges::count(kDladdrFormats, crash.format) != 0),
-        has_signal_(!crash.signal.empty()) {}
+        may_start_exact_(!crash.signal.empty() &&
+                         std::ranges::count(crash.frames, Pc::interrupted, &Frame::pc) == 0) {}
 
   Verdict examine(std::span<Sighting> sightings) {
     std::optional<size_t> false_trampoline;
@@ -152,14 +153,14 @@ class Examiner {
     if (!image_.is_code(offset)) return "lies outside its code";
     // A guessed trampoline or a handler's first frame may be the interrupted one, and makecontext
     // has its coroutines "return" to the entry of a function.
-    sighting.is_exact = pc == Pc::trampoline || (sighting.index == 0 && has_signal_) ||
+    sighting.is_exact = pc == Pc::trampoline || (sighting.index == 0 && may_start_exact_) ||
                         (sighting.is_outermost && image_.starts_unwind_rule(offset));
     return sighting.is_exact ? "" : "doesn't follow a call";
   }
 
   const Image& image_;
   bool from_dladdr_;
-  bool has_signal_;
+  bool may_start_exact_;  ///< A signal came, and no frame is known to be where.
   size_t stack_ = 0;
   std::optional<Address> bias_;
   bool is_supported_ = false;

@@ -78,14 +78,19 @@ void judge(Suspect& suspect, const Crash& crash) {
   }
 }
 
-/// An exact pc alone fits almost any build, and files in one folder tend to be replaced together.
-void doubt_neighbours(std::vector<Suspect>& suspects) {
+/// An exact pc alone fits almost any binary. That isn't enough for one that was merely guessed, or
+/// beside a refuted one: files in one folder tend to be replaced together.
+void doubt_unsupported(std::vector<Suspect>& suspects, const ModuleCache& modules) {
   std::map<Path, std::string_view> refuted;
   for (const Suspect& suspect : suspects) {
     if (suspect.binary == Binary::mismatch) refuted.emplace(suspect.module->folder, suspect.name);
   }
   for (Suspect& suspect : suspects) {
     if (suspect.binary != Binary::consistent || suspect.verdict.is_supported) continue;
+    if (modules.is_guess(suspect.name, *suspect.module)) {
+      suspect.binary = Binary::missing;
+      continue;
+    }
     const auto neighbour = refuted.find(suspect.module->folder);
     if (neighbour == refuted.end()) continue;
     suspect.binary = Binary::mismatch;
@@ -108,7 +113,7 @@ std::vector<Suspect> judge_modules(Crash& crash, ModuleCache& modules) {
     mark_trampolines(suspect, stacks);
   }
   for (Suspect& suspect : suspects) judge(suspect, crash);
-  doubt_neighbours(suspects);
+  doubt_unsupported(suspects, modules);
   for (const Suspect& suspect : suspects) {
     if (suspect.is_trusted()) unmark_false_trampolines(suspect, stacks);
   }

@@ -93,6 +93,22 @@ TEST_CASE("a moved binary is found by --map, --sysroot or --exe") {
   check_resolved(symbolized(crash, {.exe = victim.path("renamed")}));
 }
 
+TEST_CASE("a program found on PATH is believed only if a frame speaks for it") {
+  const Victim victim;
+  Crash crash = victim.crash();
+  for (Frame& frame : crash.frames) {
+    if (frame.module == victim.path("victim")) frame.module = "victim";
+  }
+  const std::string search = std::getenv("PATH");
+  setenv("PATH", victim.path().c_str(), 1);
+  const Crash whole = symbolized(crash);
+  crash.frames = {crash.frames[kTrampoline], crash.frames[kFault]};
+  const Crash exact_only = symbolized(crash);
+  setenv("PATH", search.c_str(), 1);
+  check_resolved(whole);
+  CHECK(exact_only.frames[1].unresolved == Unresolved::binary_missing);
+}
+
 TEST_CASE("a separate debug file is found by build id, and then serves without the binary") {
   const Victim victim("g++ -g -Wl,--build-id=0xabcdef01");
   victim.output(R"(mkdir -p debug/.build-id/ab
