@@ -3,10 +3,17 @@ find_package(CLI11 REQUIRED)
 add_executable(crashfold
   addr2line.cpp
   console.cpp
+  export.cpp
   flags.cpp
-  main.cpp)
+  ingest.cpp
+  inputs.cpp
+  list.cpp
+  main.cpp
+  serve.cpp
+  show.cpp
+  symbolize.cpp)
 crashfold_target(crashfold)
-target_link_libraries(crashfold PRIVATE CLI11::CLI11 crashfold_service crashfold_symbolizer)
+target_link_libraries(crashfold PRIVATE CLI11::CLI11 crashfold_daemon crashfold_report crashfold_service)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CRASHFOLD_VERSION="${PROJECT_VERSION}")
 add_dependencies(product crashfold)
 

@@ -1,14 +1,39 @@
 #include "cli/console.h"
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "proto/error.h"
+#include "proto/text.h"
 
 namespace crashfold::cli {
+namespace {
+
+constexpr const char* kEraseLine = "\r\x1b[K";
+
+bool status_shown = false;
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+bool takes_escapes(int fd) { return isatty(fd) != 0 && variable("TERM") != "dumb"; }
+
+/// 0 for a file or pipe.
+size_t width_of(int fd) {
+  winsize size{};
+  if (ioctl(fd, TIOCGWINSZ, &size) != 0) return 0;
+  return parse_number<size_t>(variable("COLUMNS")).value_or(size.ws_col);
+}
+
+}  // namespace
 
 void print(std::string_view text) {
+  clear_status();
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
     return;
   }
@@ -17,7 +42,27 @@ void print(std::string_view text) {
 }
 
 void warn(std::string_view message) {
-  std::fputs(fmt::format("crashfold: {}\n", message).c_str(), stderr);
+  clear_status();
+  std::fputs(fmt::format("crashfold: {}\n", report::printable(message)).c_str(), stderr);
+}
+
+void show_status(std::string_view text) {
+  if (!takes_escapes(STDERR_FILENO)) return;
+  const size_t width = width_of(STDERR_FILENO);
+  const std::string line = width > 0 ? report::clip(text, width - 1) : std::string(text);
+  std::fputs((kEraseLine + line).c_str(), stderr);
+  status_shown = true;
+}
+
+void clear_status() {
+  if (!status_shown) return;
+  std::fputs(kEraseLine, stderr);
+  status_shown = false;
+}
+
+report::Style output_style() {
+  return {.colour = takes_escapes(STDOUT_FILENO) && variable("NO_COLOR").empty(),
+          .width = width_of(STDOUT_FILENO)};
 }
 
 }  // namespace crashfold::cli

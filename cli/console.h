@@ -2,15 +2,24 @@
 
 #include <string_view>
 
+#include "report/terminal.h"
+
 namespace crashfold::cli {
 
 /// Thrown by `print` when the reader has gone, as `head` does. It is no error to report.
 struct OutputClosed {};
 
-/// Writes results to standard output, unbuffered. Throws `Error` if they can't be written.
+/// Writes results to standard output at once. Throws `Error` if they can't be written.
 void print(std::string_view text);
 
 /// Writes "crashfold: MESSAGE" to standard error, without any terminal escapes that it held.
 void warn(std::string_view message);
+
+/// Shows a line of progress, if standard error is a terminal, until the next output replaces it.
+void show_status(std::string_view text);
+void clear_status();
+
+/// Colour and width for standard output.
+report::Style output_style();
 
 }  // namespace crashfold::cli

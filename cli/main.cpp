@@ -12,8 +12,7 @@ using Arguments = std::vector<std::string>;
 
 const std::vector<const Command*>& commands() {
   static const std::vector<const Command*> table{
-      // In the order of the help.
-      &kAddr2line,
+      &kSymbolize, &kIngest, &kList, &kShow, &kExport, &kAddr2line, &kServe,
   };
   return table;
 }

@@ -1,1 +1,1 @@
-crashfold_folder(SOURCES descriptor.cpp file.cpp USES crashfold_proto Threads::Threads)
+crashfold_folder(SOURCES descriptor.cpp file.cpp folder.cpp unix_socket.cpp USES crashfold_proto Threads::Threads)

@@ -21,7 +21,12 @@ struct Settings {
 };
 
 /// What a setting is about, which decides the commands that offer it.
-enum class Topic : std::uint8_t { store, symbols, labels };
+enum class Topic : std::uint8_t {
+  store,
+  symbols,
+  paths,  ///< Where another machine's files are. `symbols` includes these.
+  labels,
+};
 
 /// `debug-dir` is `--debug-dir` as a flag, `CRASHFOLD_DEBUG_DIR` as a variable and `debug-dir` in
 /// the settings file.

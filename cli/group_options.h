@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/flags.h"
+#include "report/stack.h"
+#include "service/client.h"
+#include "service/source.h"
+
+namespace crashfold::cli {
+
+/// The options of a command that reports on one group.
+struct GroupOptions {
+  std::string group;
+  bool json = false;
+  bool all_frames = false;
+  Settings settings;
+
+  void declare(Flags& flags) {
+    flags.positional("GROUP", group, "A group's id, or enough of its start");
+    flags.flag("--json", json, "Print the group as one JSON object");
+    flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
+    flags.settings(settings, {Topic::store, Topic::paths});
+  }
+
+  [[nodiscard]] report::Frames frames() const {
+    return all_frames ? report::Frames::all : report::Frames::folded;
+  }
+
+  /// With its source lines, which are read here even if the store is a daemon.
+  [[nodiscard]] GroupDetail fetch() const {
+    GroupDetail detail = Client(settings, store::Access::read).ask(ShowGroup{.group = group});
+    detail.source = find_source(detail, settings.symbols);
+    return detail;
+  }
+};
+
+}  // namespace crashfold::cli

@@ -1,0 +1,104 @@
+#include <algorithm>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/inputs.h"
+#include "report/summary.h"
+#include "service/client.h"
+
+namespace crashfold::cli {
+namespace {
+
+constexpr size_t kMaxGroupsShown = 30;
+
+struct Options : InputOptions {
+  void declare(Flags& flags) {
+    InputOptions::declare(flags);
+    flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
+  }
+};
+
+class Tally {
+ public:
+  void add(const Filing& filing) {
+    Counts& counts = groups_[filing.group];
+    ++counts.crashes;
+    counts.is_new |= filing.is_new;
+    ++summary_.crashes;
+    summary_.repeats += filing.repeat ? 1 : 0;
+    summary_.new_groups += filing.is_new ? 1 : 0;
+  }
+
+  [[nodiscard]] bool empty() const { return groups_.empty(); }
+
+  /// New groups come first, then the largest.
+  report::IngestSummary summarize(Client& client) const {
+    std::vector<std::pair<std::string, Counts>> shown(groups_.begin(), groups_.end());
+    std::ranges::stable_sort(shown, std::greater(), [](const auto& entry) { return entry.second; });
+    shown.resize(std::min(shown.size(), kMaxGroupsShown));
+
+    report::IngestSummary summary = summary_;
+    summary.group_count = std::ssize(groups_);
+    ListGroups request;
+    for (const auto& [id, counts] : shown) request.groups.push_back(id);
+    if (shown.empty()) return summary;
+    const GroupList list = client.ask(request);
+    for (size_t i = 0; i < shown.size(); ++i) {
+      summary.entries.push_back({list.groups.at(i), shown[i].second.crashes, shown[i].second.is_new});
+    }
+    return summary;
+  }
+
+ private:
+  struct Counts {
+    bool is_new = false;
+    std::int64_t crashes = 0;
+
+    auto operator<=>(const Counts&) const = default;
+  };
+
+  std::map<std::string, Counts> groups_;
+  report::IngestSummary summary_;
+};
+
+int run(Flags& flags) {
+  const auto options = flags.parse<Options>();
+  Client client(options.settings, store::Access::write);
+  Tally tally;
+  std::exception_ptr output_failure;  // It waits: losing the output is no reason to lose crashes.
+  const int status = for_each_batch(options, [&](const Batch& batch) {
+    const Receipt receipt = client.ask(batch.submit);
+    if (!options.json) {
+      for (const Filing& filing : receipt.filings) tally.add(filing);
+    } else if (!output_failure) {
+      try {
+        print_crashes(batch, receipt.signatures, receipt.filings);
+      } catch (...) {
+        output_failure = std::current_exception();
+      }
+    }
+  });
+  try {
+    if (output_failure) std::rethrow_exception(output_failure);
+    if (!options.json && (status == kDone || !tally.empty())) {
+      print(report::ingest_text(tally.summarize(client), output_style()));
+    }
+  } catch (const OutputClosed&) {
+    return status;
+  }
+  return status;
+}
+
+}  // namespace
+
+const Command kIngest{"ingest", "Store the crashes in logs, and say which bugs are new", R"(
+  crashfold ingest slurm-8812.out
+  crashfold ingest --project mesh --release 2.4.1 --tag queue=gpu logs/
+  mpirun ./app 2>&1 | crashfold ingest --debug-dir build
+  crashfold ingest --json job.log | jq 'select(.new)'
+
+Reading a log again, renamed or grown, counts no crash twice.
+)",
+                      run};
+
+}  // namespace crashfold::cli

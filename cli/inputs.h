@@ -1,0 +1,24 @@
+#pragma once
+
+#include "cli/flags.h"
+#include "service/reading.h"
+
+namespace crashfold::cli {
+
+/// The options of a command that reads crashes.
+struct InputOptions {
+  std::vector<std::string> inputs;
+  bool json = false;
+  Settings settings;
+
+  void declare(Flags& flags);
+};
+
+/// Reads the inputs, with warnings and progress on standard error. Returns the exit status.
+int for_each_batch(const InputOptions& options, std::function<void(const Batch&)> handle);
+
+/// Prints a line of JSON for each crash. `filings` is empty if the batch wasn't stored.
+void print_crashes(const Batch& batch, const std::vector<Signature>& signatures,
+                   const std::vector<Filing>& filings);
+
+}  // namespace crashfold::cli

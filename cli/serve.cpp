@@ -1,0 +1,32 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "daemon/server.h"
+
+namespace crashfold::cli {
+namespace {
+
+struct Options {
+  Settings settings;
+
+  void declare(Flags& flags) { flags.settings(settings, {Topic::store, Topic::symbols}); }
+};
+
+int run(Flags& flags) {
+  Settings settings = flags.parse<Options>().settings;
+  if (settings.socket.empty()) settings.socket = default_socket();
+  daemon::serve(settings, warn);
+  return kDone;
+}
+
+}  // namespace
+
+const Command kServe{"serve", "Run the daemon, which takes crashes on a Unix socket", R"(
+  crashfold serve --socket /tmp/cf.sock --db crashes.db &
+  socat -t 60 - UNIX-CONNECT:/tmp/cf.sock < job.log    # any program can be a client
+  crashfold list --socket /tmp/cf.sock
+
+The default socket is $XDG_RUNTIME_DIR/crashfold/crashfold.sock.
+)",
+                     run};
+
+}  // namespace crashfold::cli

@@ -1,0 +1,97 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/inputs.h"
+#include "report/group.h"
+#include "report/summary.h"
+#include "service/service.h"
+#include "service/source.h"
+
+namespace crashfold::cli {
+namespace {
+
+struct Options : InputOptions {
+  bool all_frames = false;
+
+  void declare(Flags& flags) {
+    InputOptions::declare(flags);
+    flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
+    flags.settings(settings, {Topic::symbols});
+  }
+};
+
+/// The groups of the inputs, in the order of their first crashes, each with its best sample.
+class Groups {
+ public:
+  void add(const Batch& batch, const std::vector<Signature>& signatures) {
+    std::vector<size_t> positions;
+    positions.reserve(signatures.size());
+    for (size_t i = 0; i < signatures.size(); ++i) {
+      positions.push_back(add_stack(batch.submit.stacks[i], signatures[i]));
+    }
+    for (const Occurrence& event : batch.submit.occurrences) {
+      if (!events_.insert(event.key).second) continue;  // The same report, pasted again.
+      groups_[positions[event.stack]].add({1, *event.time, *event.time});
+    }
+  }
+
+  void print_all(const Options& options) {
+    std::erase_if(groups_, [](const Group& group) { return group.count == 0; });
+    if (groups_.empty()) return;
+    const report::Style style = output_style();
+    const auto frames = options.all_frames ? report::Frames::all : report::Frames::folded;
+    std::ranges::stable_sort(groups_, std::greater(), &Group::count);
+    print(report::crashes_in_groups(std::ssize(events_), std::ssize(groups_)) + '\n');
+    for (GroupDetail& group : groups_) {
+      group.source = find_source(group, options.settings.symbols);
+      const std::string heading = fmt::format("── {}: {}", report::short_id(group.id),
+                                              report::counted(group.count, "crash", "crashes"));
+      print(fmt::format("\n{}\n{}", style.paint(report::Tone::dim, heading),
+                        report::crash_text(group, frames, style)));
+    }
+  }
+
+ private:
+  size_t add_stack(const Sample& sample, const Signature& signature) {
+    const auto [entry, unseen] = positions_.try_emplace(signature.group, groups_.size());
+    if (unseen) groups_.emplace_back();
+    GroupDetail& group = groups_[entry->second];
+    if (unseen || (group.culprit.line == 0 && signature.culprit.line > 0)) {
+      const Totals totals = group;
+      group = describe_stack(sample, signature);
+      static_cast<Totals&>(group) = totals;
+    }
+    return entry->second;
+  }
+
+  std::vector<GroupDetail> groups_;
+  std::unordered_map<std::string, size_t> positions_;
+  std::unordered_set<Key> events_;
+};
+
+int run(Flags& flags) {
+  const auto options = flags.parse<Options>();
+  Groups groups;
+  const int status = for_each_batch(options, [&](const Batch& batch) {
+    const std::vector<Signature> signatures = sign_stacks(batch.submit.stacks);
+    options.json ? print_crashes(batch, signatures, {}) : groups.add(batch, signatures);
+  });
+  groups.print_all(options);
+  return status;
+}
+
+}  // namespace
+
+const Command kSymbolize{"symbolize", "Print the crashes in logs with their lines; store nothing", R"(
+  crashfold symbolize job.log
+  ./app 2>&1 | crashfold symbolize --exe ./app
+  crashfold symbolize --map /opt/app=$HOME/app/build node*.log
+  crashfold symbolize --json job.log | jq -r .culprit.name
+)",
+                         run};
+
+}  // namespace crashfold::cli

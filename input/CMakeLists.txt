@@ -1,0 +1,1 @@
+crashfold_folder(SOURCES input.cpp USES crashfold_os)

@@ -1,0 +1,90 @@
+#include "input/input.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "proto/error.h"
+
+namespace crashfold {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_file(const std::string& path, InputList& list) {
+  struct stat status{};
+  const int result = path == kStandardInput ? fstat(0, &status) : stat(path.c_str(), &status);
+  if (result == 0 && !S_ISREG(status.st_mode)) list.bytes.reset();
+  if (list.bytes) *list.bytes += status.st_size;
+  list.paths.push_back(path);
+}
+
+void add_folder(const fs::path& folder, InputList& list) {
+  std::error_code error;
+  std::vector<fs::directory_entry> entries;
+  for (fs::directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    entries.push_back(*entry);
+  }
+  if (error) list.problems.push_back(fmt::format("{}: {}", folder.native(), error.message()));
+  std::ranges::sort(entries);
+  for (const fs::directory_entry& entry : entries) {
+    if (entry.is_directory(error)) {
+      if (!entry.is_symlink(error)) add_folder(entry, list);
+    } else if (entry.is_regular_file(error) || error == std::errc::permission_denied) {
+      add_file(entry.path(), list);
+    }
+  }
+}
+
+bool is_endless_device(const Descriptor& file, const struct stat& status) {
+  const bool is_null = status.st_rdev == makedev(1, 3);
+  return S_ISBLK(status.st_mode) ||
+         (S_ISCHR(status.st_mode) && !is_null && isatty(file.get()) == 0);
+}
+
+}  // namespace
+
+InputList list_inputs(const std::vector<std::string>& names) {
+  InputList list;
+  if (names.empty()) add_file(std::string(kStandardInput), list);
+  for (const std::string& name : names) {
+    std::error_code reported_on_opening;
+    if (name != kStandardInput && fs::is_directory(name, reported_on_opening)) {
+      add_folder(name, list);
+    } else {
+      add_file(name, list);
+    }
+  }
+  return list;
+}
+
+Input::Input(std::string path)
+    : path_(std::move(path)),
+      file_(path_ == kStandardInput ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                    : open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY)) {
+  struct stat status{};
+  if (!file_ || fstat(file_.get(), &status) != 0) fail_errno("{}", input_name(path_));
+  if (is_endless_device(file_, status)) fail("{}: a device, not a log", input_name(path_));
+  if (S_ISREG(status.st_mode)) modified_ = Time(std::chrono::seconds(status.st_mtime));
+}
+
+bool Input::wait(std::chrono::milliseconds patience) const {
+  pollfd wanted{.fd = file_.get(), .events = POLLIN};
+  return modified_ || TEMP_FAILURE_RETRY(poll(&wanted, 1, static_cast<int>(patience.count()))) != 0;
+}
+
+std::string_view Input::read(std::span<char> buffer) {
+  return {buffer.data(), read_some(file_.get(), buffer, input_name(path_))};
+}
+
+std::string_view input_name(std::string_view path) {
+  return path == kStandardInput ? "standard input" : path;
+}
+
+}  // namespace crashfold

@@ -1,0 +1,18 @@
+#include "os/folder.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "proto/error.h"
+
+namespace crashfold {
+
+void create_private_folder(const Path& path) {
+  if (!path.has_relative_path() || access(path.c_str(), F_OK) == 0) return;
+  create_private_folder(path.parent_path());
+  if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) {
+    fail_errno("{}: can't create the folder", path.native());
+  }
+}
+
+}  // namespace crashfold

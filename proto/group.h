@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "proto/signature.h"
+
+namespace crashfold {
+
+/// How often something happened, and between when.
+struct Totals {
+  std::int64_t count = 0;
+  Time first_seen{};
+  Time last_seen{};
+
+  void add(const Totals& other) {
+    first_seen = count == 0 ? other.first_seen : std::min(first_seen, other.first_seen);
+    last_seen = count == 0 ? other.last_seen : std::max(last_seen, other.last_seen);
+    count += other.count;
+  }
+
+  static void fields(auto& self, auto& field) {
+    field.always("count", self.count);
+    field.always("first_seen", self.first_seen);
+    field.always("last_seen", self.last_seen);
+  }
+};
+
+/// One bug. Its culprit and signal are those of its best sample.
+struct Group : Totals {
+  std::string id;
+  std::string signature;
+  std::string kind;
+  std::string signal;
+  Place culprit;
+  std::string status;
+  bool provisional = false;
+
+  static void fields(auto& self, auto& field) {
+    field("group", self.id);
+    field.always("signature", self.signature);
+    field("kind", self.kind);
+    field("signal", self.signal);
+    field.always("culprit", self.culprit);
+    Totals::fields(self, field);
+    field("status", self.status);
+    field("provisional", self.provisional);
+  }
+};
+
+/// A group's crashes on one host, in one release…
+struct Share : Totals {
+  std::string name;
+
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    Totals::fields(self, field);
+  }
+};
+
+/// A group's crashes on one line, by one call path.
+struct Variant : Totals {
+  std::string id;
+  Place culprit;
+  std::vector<std::string> callers;  ///< The program's own, innermost first.
+
+  static void fields(auto& self, auto& field) {
+    field("variant", self.id);
+    Totals::fields(self, field);
+    field("culprit", self.culprit);
+    field("callers", self.callers);
+  }
+};
+
+/// The lines around a culprit's.
+struct SourceExcerpt {
+  std::string file;  ///< Where it was read.
+  std::uint32_t first_line = 0;
+  std::vector<std::string> lines;
+  bool modified = false;  ///< Since the crash, so its lines may have moved.
+
+  static void fields(auto& self, auto& field) {
+    field("file", self.file);
+    field("first_line", self.first_line);
+    field("lines", self.lines);
+    field("modified", self.modified);
+  }
+};
+
+/// All that a bug report needs. Each list has its commonest entry first.
+struct GroupDetail : Group {
+  Crash sample;
+  std::vector<Verdict> verdicts;  ///< On the sample's functions.
+  bool line_from_binary = false;  ///< The culprit's file came from debug info, not from the text.
+  SourceExcerpt source;           ///< Added by whoever asked, from the files that they can read.
+  std::vector<Share> hosts;
+  std::vector<Share> projects;
+  std::vector<Share> releases;
+  std::vector<Share> jobs;
+  std::vector<Share> tags;  ///< Named "KEY=VALUE".
+  std::int64_t variant_count = 0;
+  std::vector<Variant> variants;  ///< The commonest few.
+
+  static void fields(auto& self, auto& field) {
+    Group::fields(self, field);
+    field("hosts", self.hosts);
+    field("projects", self.projects);
+    field("releases", self.releases);
+    field("jobs", self.jobs);
+    field("tags", self.tags);
+    field("variant_count", self.variant_count);
+    field("variants", self.variants);
+    field("line_from_binary", self.line_from_binary);
+    field("source", self.source);
+    field("sample", self.sample);
+    field("verdicts", self.verdicts);
+  }
+};
+
+}  // namespace crashfold

@@ -1,0 +1,108 @@
+#pragma once
+
+// What can be asked of the service, in this process or over a socket. A request carries its name
+// and states its `Result`. To add one, list both in proto/requests.cpp and give `Service` a handler.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "proto/group.h"
+
+namespace crashfold {
+
+/// One crash that stands for all with its stack.
+struct Sample {
+  Crash received;    ///< As parsed, with its text: what later symbols start from.
+  Crash symbolized;  ///< Without the text.
+
+  static void fields(auto& self, auto& field) {
+    field("received", self.received);
+    field("symbolized", self.symbolized);
+  }
+};
+
+struct Occurrence : Event {
+  std::uint32_t stack = 0;  ///< An index into `Submit::stacks`.
+
+  static void fields(auto& self, auto& field) {
+    field("stack", self.stack);
+    Event::fields(self, field);
+  }
+};
+
+/// Where an occurrence went.
+struct Filing {
+  std::string group;
+  bool is_new = false;  ///< It opened the group.
+  bool repeat = false;  ///< This very event was stored already, in `group`.
+
+  static void fields(auto& self, auto& field) {
+    field("group", self.group);
+    field.always("new", self.is_new);
+    field.always("repeat", self.repeat);
+  }
+};
+
+struct Receipt {
+  std::vector<Signature> signatures;  ///< One a stack, without verdicts.
+  std::vector<Filing> filings;        ///< One an occurrence.
+
+  static void fields(auto& self, auto& field) {
+    field("signatures", self.signatures);
+    field("filings", self.filings);
+  }
+};
+
+/// Stores a batch, all of it or none. Each occurrence needs its key and time.
+struct Submit {
+  using Result = Receipt;
+  std::string request = "submit";
+  std::vector<Sample> stacks;
+  std::vector<Occurrence> occurrences;
+
+  static void fields(auto& self, auto& field) {
+    field("request", self.request);
+    field("stacks", self.stacks);
+    field("occurrences", self.occurrences);
+  }
+};
+
+struct GroupList {
+  std::vector<Group> groups;
+  std::int64_t group_count = 0;  ///< Before the limit.
+  std::int64_t crash_count = 0;
+
+  static void fields(auto& self, auto& field) {
+    field.always("groups", self.groups);
+    field.always("group_count", self.group_count);
+    field.always("crash_count", self.crash_count);
+  }
+};
+
+/// The largest groups first.
+struct ListGroups {
+  using Result = GroupList;
+  std::string request = "list";
+  std::uint32_t limit = 0;          ///< 0 lists all.
+  std::vector<std::string> groups;  ///< If there are any: just these, in this order.
+
+  static void fields(auto& self, auto& field) {
+    field("request", self.request);
+    field("limit", self.limit);
+    field("groups", self.groups);
+  }
+};
+
+struct ShowGroup {
+  using Result = GroupDetail;
+  std::string request = "show";
+  std::string group;  ///< An id, or a prefix that only one has.
+
+  static void fields(auto& self, auto& field) {
+    field("request", self.request);
+    field("group", self.group);
+  }
+};
+
+}  // namespace crashfold

@@ -1,0 +1,3 @@
+crashfold_folder(
+  SOURCES facts.cpp group.cpp markdown.cpp stack.cpp summary.cpp table.cpp terminal.cpp
+  USES crashfold_proto)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "proto/group.h"
+#include "report/stack.h"
+
+namespace crashfold::report {
+
+/// What happened and where, the sample's stack and the source: what one crash can tell.
+std::string crash_text(const GroupDetail& group, Frames frames, const Style& style);
+
+/// `crash_text`, then the counts, hosts, labels and variants.
+std::string group_text(const GroupDetail& group, Frames frames, const Style& style);
+
+/// A bug report for GitHub, GitLab or Gitea. All that came from a crash is set as code, so it
+/// makes no link, mention, HTML or markup.
+std::string group_markdown(const GroupDetail& group, Frames frames);
+
+}  // namespace crashfold::report

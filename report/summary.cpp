@@ -1,0 +1,89 @@
+#include "report/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/facts.h"
+#include "report/table.h"
+
+namespace crashfold::report {
+namespace {
+
+/// Under this, a table goes without the column that matters least.
+constexpr size_t kRoomyWidth = 100;
+
+/// `third` is what the command adds to a group's own columns.
+std::string group_table(std::vector<Row> rows, const Column& third, const Style& style) {
+  return table({{"GROUP"},
+                {"COUNT", Cut::never, true},
+                third,
+                {"STATUS"},
+                {"CAUSE", Cut::end},
+                {"CULPRIT", Cut::end},
+                {"WHERE", Cut::start}},
+               std::move(rows), style);
+}
+
+Row group_row(const Group& group, std::int64_t count, std::string third, Cell status) {
+  return {{short_id(group.id)},
+          {number(count)},
+          {std::move(third)},
+          std::move(status),
+          {cause(group)},
+          {culprit_name(group), Tone::strong},
+          {short_location(group.culprit)}};
+}
+
+std::string ending(std::int64_t left_out, const Group& first) {
+  const std::string more =
+      left_out > 0 ? fmt::format("  … and {} more: crashfold list --limit 0\n", number(left_out)) : "";
+  return fmt::format("{}\nNext: crashfold show {}\n", more, one_line(short_id(first.id)));
+}
+
+}  // namespace
+
+std::string crashes_in_groups(std::int64_t crashes, std::int64_t groups) {
+  return fmt::format("{} in {}", counted(crashes, "crash", "crashes"),
+                     counted(groups, "group", "groups"));
+}
+
+std::string ingest_text(const IngestSummary& summary, const Style& style) {
+  if (summary.entries.empty()) return "No crashes found, so nothing was stored.\n";
+  std::string text =
+      style.paint(Tone::strong, crashes_in_groups(summary.crashes, summary.group_count));
+  text += fmt::format(" ({} new)", summary.new_groups == 0 ? "none" : number(summary.new_groups));
+  if (summary.repeats == summary.crashes) {
+    text += "; stored before, so nothing changed";
+  } else if (summary.repeats > 0) {
+    text += fmt::format("; {} stored before and not counted again",
+                        counted(summary.repeats, "crash was", "crashes were"));
+  }
+  const bool totals_differ = std::ranges::any_of(
+      summary.entries, [](const auto& entry) { return entry.count != entry.group.count; });
+  std::vector<Row> rows;
+  for (const auto& [group, count, is_new] : summary.entries) {
+    rows.push_back(group_row(group, count, totals_differ ? number(group.count) : "",
+                             is_new ? Cell{"new", Tone::fresh} : Cell{group.status}));
+  }
+  return text + "\n\n" + group_table(rows, {"TOTAL", Cut::never, true}, style) +
+         ending(summary.group_count - std::ssize(rows), summary.entries.front().group);
+}
+
+std::string list_text(const GroupList& list, Time now, const Style& style) {
+  if (list.groups.empty()) return "No crashes are stored yet.\n\nNext: crashfold ingest LOG\n";
+  const bool hide_status = style.width > 0 && style.width < kRoomyWidth &&
+                           std::ranges::count(list.groups, "open", &Group::status) ==
+                               std::ssize(list.groups);
+  std::vector<Row> rows;
+  rows.reserve(list.groups.size());
+  for (const Group& group : list.groups) {
+    rows.push_back(
+        group_row(group, group.count, age(group.last_seen, now), {hide_status ? "" : group.status}));
+  }
+  return style.paint(Tone::strong, crashes_in_groups(list.crash_count, list.group_count)) + "\n\n" +
+         group_table(rows, {"LAST SEEN"}, style) +
+         ending(list.group_count - std::ssize(rows), list.groups.front());
+}
+
+}  // namespace crashfold::report

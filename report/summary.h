@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "proto/requests.h"
+#include "report/terminal.h"
+
+namespace crashfold::report {
+
+/// What one ingest did.
+struct IngestSummary {
+  struct Entry {
+    Group group;
+    std::int64_t count = 0;  ///< In these inputs, repeats included.
+    bool is_new = false;
+  };
+
+  std::int64_t crashes = 0;
+  std::int64_t repeats = 0;
+  std::int64_t group_count = 0;
+  std::int64_t new_groups = 0;
+  std::vector<Entry> entries;  ///< Those to show.
+};
+
+std::string ingest_text(const IngestSummary& summary, const Style& style);
+
+std::string list_text(const GroupList& list, Time now, const Style& style);
+
+/// "512 crashes in 2 groups"
+std::string crashes_in_groups(std::int64_t crashes, std::int64_t groups);
+
+}  // namespace crashfold::report

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "service/batcher.h"
+#include "service/settings.h"
+
+namespace crashfold {
+
+struct Progress {
+  std::uint64_t bytes = 0;
+  std::optional<std::uint64_t> total_bytes;
+  std::uint64_t crashes = 0;
+};
+
+/// Who hears about a reading. What these throw ends it.
+struct ReadingSinks {
+  std::function<void(const Batch&)> batch;
+  std::function<void(const std::string&)> warning;  ///< Each distinct one once.
+  std::function<void(const Progress&)> progress;    ///< After every block.
+};
+
+struct ReadingSummary {
+  std::uint64_t inputs = 0;  ///< Read to their ends.
+  std::uint64_t inputs_without_trace = 0;
+  std::uint64_t failures = 0;  ///< Inputs that couldn't be read. Each had its warning.
+  std::uint64_t crashes = 0;
+  std::uint64_t signals_without_trace = 0;
+};
+
+/// Parses and symbolizes files, folders and standard input. A batch spans inputs, and is given out
+/// when it is full or a second old, or when a stream pauses. One bad input doesn't stop the others.
+ReadingSummary read_inputs(const std::vector<std::string>& names, const Settings& settings,
+                           Batcher::Keep keep, const ReadingSinks& sinks);
+
+/// Gives an event its sender's labels, which beat its own, and `time` if it printed none.
+void complete_event(Event& event, const Labels& labels, Time time);
+
+}  // namespace crashfold

@@ -1,0 +1,134 @@
+#include "service/service.h"
+
+#include <algorithm>
+#include <array>
+
+#include "proto/error.h"
+#include "proto/json.h"
+#include "proto/messages.h"
+#include "service/stack_key.h"
+#include "signature/signature.h"
+
+namespace crashfold {
+namespace {
+
+constexpr size_t kMaxVariants = 10;
+constexpr size_t kMaxCallers = 4;
+
+/// Read on first use: listing, and ingesting known stacks, need none.
+const Rules& rules() {
+  static const Rules built_in = Rules::built_in();
+  return built_in;
+}
+
+/// A request may come from any program that can open the socket.
+void validate(const Submit& request) {
+  for (const Occurrence& occurrence : request.occurrences) {
+    if (occurrence.stack >= request.stacks.size()) {
+      fail("an occurrence points to stack {} of {}", occurrence.stack, request.stacks.size());
+    }
+    if (occurrence.key.empty() || !occurrence.time) fail("an occurrence needs a key and a time");
+  }
+}
+
+const Path& named(const Path& database) {
+  if (database.empty()) fail("HOME is not set, so name a database with --db PATH");
+  return database;
+}
+
+auto find_culprit(const std::vector<Verdict>& verdicts) {
+  return std::ranges::find(verdicts, Role::culprit, &Verdict::role);
+}
+
+std::vector<std::string> callers_of(const Signature& signature) {
+  std::vector<std::string> callers;
+  for (auto verdict = find_culprit(signature.verdicts);
+       verdict != signature.verdicts.end() && callers.size() < kMaxCallers; ++verdict) {
+    if (verdict->role == Role::own && std::ranges::count(callers, verdict->name) == 0) {
+      callers.push_back(verdict->name);
+    }
+  }
+  return callers;
+}
+
+bool line_from_binary(const Sample& sample, const std::vector<Verdict>& verdicts) {
+  const auto culprit = find_culprit(verdicts);
+  if (culprit == verdicts.end() || culprit->frame >= sample.received.frames.size()) return false;
+  const Frame& printed = sample.received.frames[culprit->frame];
+  const Binary binary = sample.symbolized.frames.at(culprit->frame).binary;
+  return printed.file.empty() && printed.inlined.empty() &&
+         (binary == Binary::verified || binary == Binary::consistent);
+}
+
+struct Route {
+  std::string request;
+  std::string (*handle)(Service& service, std::string_view json);
+};
+
+template <typename Request>
+Route route() {
+  return {Request{}.request, [](Service& service, std::string_view json) {
+            return to_json(service.handle(from_json<Request>(json)));
+          }};
+}
+
+}  // namespace
+
+Service::Service(const Path& database, store::Access access) : store_(named(database), access) {}
+
+Receipt Service::handle(const Submit& request) {
+  validate(request);
+  std::vector<SignedStack> stacks;
+  stacks.reserve(request.stacks.size());
+  for (const Sample& sample : request.stacks) {
+    stacks.push_back({.key = stack_key(sample.symbolized), .sample = &sample});
+  }
+  std::vector<std::optional<Signature>> stored = store_.signatures(stacks);
+  Receipt receipt;
+  for (size_t i = 0; i < stacks.size(); ++i) {
+    Signature& signature = stacks[i].signature;
+    signature = stored[i] ? std::move(*stored[i]) : sign(stacks[i].sample->symbolized, rules());
+    signature.verdicts.clear();
+    receipt.signatures.push_back(signature);
+  }
+  receipt.filings = store_.record(stacks, request.occurrences);
+  return receipt;
+}
+
+GroupList Service::handle(const ListGroups& request) { return store_.list(request); }
+
+GroupDetail Service::handle(const ShowGroup& request) {
+  auto [detail, sample, variant_samples] = store_.group(request.group, kMaxVariants);
+  for (size_t i = 0; i < variant_samples.size(); ++i) {
+    const Signature signature = sign(variant_samples[i], rules());
+    detail.variants[i].culprit = signature.culprit;
+    detail.variants[i].callers = callers_of(signature);
+  }
+  detail.verdicts = sign(sample.symbolized, rules()).verdicts;
+  detail.line_from_binary = line_from_binary(sample, detail.verdicts);
+  detail.sample = std::move(sample.symbolized);
+  detail.sample.text = std::move(sample.received.text);
+  return std::move(detail);
+}
+
+std::string Service::handle_json(std::string_view request) {
+  static const std::array routes{route<Submit>(), route<ListGroups>(), route<ShowGroup>()};
+  const std::string name = from_json<Greeting>(request).request;
+  const auto found = std::ranges::find(routes, name, &Route::request);
+  if (found == routes.end()) fail("this daemon knows no request \"{}\"; it may be older", name);
+  return found->handle(*this, request);
+}
+
+std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks) {
+  std::vector<Signature> signatures;
+  signatures.reserve(stacks.size());
+  for (const Sample& sample : stacks) signatures.push_back(sign(sample.symbolized, rules()));
+  return signatures;
+}
+
+GroupDetail describe_stack(const Sample& sample, const Signature& signature) {
+  return {{{}, signature.group, signature.text, signature.kind, sample.symbolized.signal, signature.culprit, "", signature.provisional},
+          sample.symbolized, signature.verdicts, line_from_binary(sample, signature.verdicts)};
+}
+
+}  // namespace crashfold

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "proto/requests.h"
+#include "store/store.h"
+
+namespace crashfold {
+
+/// The use cases, on one database. The command line and the daemon share them. Use one from one
+/// thread at a time. Every call throws `Error` if it fails.
+class Service {
+ public:
+  Service(const Path& database, store::Access access);
+
+  /// Signs the stacks that the store doesn't know, and returns after the commit.
+  Receipt handle(const Submit& request);
+  GroupList handle(const ListGroups& request);
+  GroupDetail handle(const ShowGroup& request);
+
+  /// The same, from a request's JSON to its result's.
+  std::string handle_json(std::string_view request);
+
+ private:
+  Store store_;
+};
+
+/// Signs stacks as a store would, with their verdicts. Needs no database.
+std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks);
+
+/// What one stack tells of its group: no counts, hosts or variants. `signature` has its verdicts.
+GroupDetail describe_stack(const Sample& sample, const Signature& signature);
+
+}  // namespace crashfold

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "proto/group.h"
+#include "symbolizer/symbolizer.h"
+
+namespace crashfold {
+
+/// The lines around a group's culprit, or none if its file isn't here. A trace can name any path,
+/// and the lines may end in a public report, so a path that didn't come from a binary's debug info
+/// is read only if it leads to a file that is named like source code.
+SourceExcerpt find_source(const GroupDetail& group, const SymbolPaths& paths);
+
+}  // namespace crashfold

@@ -1,0 +1,123 @@
+#include "store/open.h"
+
+#include <endian.h>
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <array>
+
+#include "os/folder.h"
+#include "proto/error.h"
+#include "store/schema.h"
+
+namespace crashfold::store {
+namespace {
+
+constexpr std::uint32_t kApplicationId = 0x43466c64;  // "CFld"
+
+/// NFS, SMB (three), Lustre, GPFS, BeeGFS, PanFS, Ceph, AFS (two), GFS2, OCFS2, 9p and FUSE.
+constexpr std::array<std::uint32_t, 15> kNetworkFileSystems{
+    0x6969,     0x517b,     0xff534d42, 0xfe534d42, 0x0bd00bd0, 0x47504653, 0x19830326, 0xaad7aaea,
+    0x00c36400, 0x5346414f, 0x6b414653, 0x01161970, 0x7461636f, 0x01021997, 0x65735546};
+
+bool is_on_network(const Path& path) {
+  struct statfs status{};
+  return statfs(path.c_str(), &status) == 0 &&
+         std::ranges::count(kNetworkFileSystems, static_cast<std::uint32_t>(status.f_type)) > 0;
+}
+
+void check_identity(const Connection& db, std::uint32_t application, std::uint32_t version) {
+  if (application != kApplicationId) {
+    fail("{}: not a crashfold database, so it is left as it is.\n  Name another with --db PATH.",
+         db.path());
+  }
+  if (version > migrations().size()) {
+    fail(
+        "{}: written by a newer crashfold (schema {}; this one reads up to {}), so it is left as it "
+        "is.\n  Upgrade crashfold, or name another database with --db PATH.",
+        db.path(), version, migrations().size());
+  }
+}
+
+/// Judges the file by its first bytes: any query could roll back its journal or create its WAL.
+/// It reads through SQLite's descriptor, since closing another would drop this process's locks.
+void check_header(const Connection& db) {
+  constexpr size_t kVersionWord = 15;
+  constexpr size_t kApplicationWord = 17;
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(db.handle(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+  std::array<std::uint32_t, kApplicationWord + 1> words{};
+  const int result = file->pMethods->xRead(file, words.data(), sizeof words, 0);
+  if (result != SQLITE_OK && result != SQLITE_IOERR_SHORT_READ) fail_errno("{}", db.path());
+  check_identity(db, be32toh(words[kApplicationWord]), be32toh(words[kVersionWord]));
+}
+
+/// The WAL may hold a newer header than the file does. Call it within a transaction.
+std::uint32_t checked_version(Connection& db) {
+  const std::uint32_t version = *db.value<std::uint32_t>("PRAGMA user_version");
+  const std::uint32_t application = *db.value<std::uint32_t>("PRAGMA application_id");
+  const bool blank = version == 0 && db.value<int>("SELECT count(*) FROM sqlite_master") == 0;
+  if (!blank) check_identity(db, application, version);
+  return version;
+}
+
+void migrate(Connection& db) {
+  if (const Transaction look(db, Access::read); checked_version(db) == migrations().size()) return;
+  Transaction transaction(db, Access::write);
+  // Another process may have been first.
+  for (const char* step : migrations().subspan(checked_version(db))) db.script(step);
+  db.script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId,
+                        migrations().size()));
+  transaction.commit();
+}
+
+/// A WAL's users share memory, so they must all be on one host.
+void choose_journal(Connection& db) {
+  constexpr int kAttempts = 2000;
+  const char* sql =
+      is_on_network(db.path()) ? "PRAGMA journal_mode = DELETE" : "PRAGMA journal_mode = WAL";
+  // This change doesn't wait for other writers by itself.
+  for (int attempt = 1;; ++attempt) {
+    const int result = sqlite3_exec(db.handle(), sql, nullptr, nullptr, nullptr);
+    if (result == SQLITE_OK) return;
+    if (result != SQLITE_BUSY || attempt == kAttempts) db.fail();
+    sqlite3_sleep(5);
+  }
+}
+
+/// SQLite would create it readable by all. Its journals take the mode that we give it.
+void create_private(const Path& path) {
+  create_private_folder(path.parent_path());
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+  if (!file) fail_errno("{}: can't create the database", path.native());
+}
+
+}  // namespace
+
+Connection open_database(const Path& path, Access access) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno != ENOENT) fail_errno("{}", path.native());
+    if (access == Access::write) create_private(path);
+  } else if (!S_ISREG(status.st_mode)) {
+    fail("{}: not a regular file. --db names the database's own file.", path.native());
+  }
+  const bool empty = status.st_size == 0;
+  // An absolute path can't be taken for a URI, or for ":memory:".
+  Connection db(empty && access == Access::read ? ":memory:" : absolute(path).native());
+  if (!empty) check_header(db);
+
+  sqlite3_db_config(db.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  db.script("PRAGMA synchronous = FULL");
+  migrate(db);  // Before there is a WAL, so that the file's own header says whose it is.
+  sqlite3_db_config(db.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
+
+  if (access == Access::write) choose_journal(db);
+  db.script("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000");
+  return db;
+}
+
+}  // namespace crashfold::store

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "os/file.h"
+#include "store/connection.h"
+
+namespace crashfold::store {
+
+/// Opens a database and brings its schema up to date. Any number of processes may do so at once.
+///
+/// For a writer, a missing file is created, private to the user; a reader gets an empty database
+/// in memory. A file that isn't ours, or is from a newer release, throws `Error` and is untouched.
+Connection open_database(const Path& path, Access access);
+
+}  // namespace crashfold::store

@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <map>
+
+#include "proto/error.h"
+#include "proto/json.h"
+#include "proto/text.h"
+#include "store/store.h"
+
+namespace crashfold {
+namespace {
+
+using store::Connection;
+using Shares = std::map<std::string, Totals>;
+
+/// A variant, and its best-symbolized stack.
+struct VariantRow : Variant {
+  std::int64_t stack = 0;
+  bool has_line = false;
+};
+
+std::string full_id(Connection& db, std::string_view prefix) {
+  constexpr size_t kMaxListed = 5;
+  if (prefix.empty() || !std::ranges::all_of(prefix, is_hex)) {
+    fail("\"{}\" is not a group's id, which is in hex digits. See: crashfold list", prefix);
+  }
+  std::string lower(prefix);
+  for (char& c : lower) c = static_cast<char>(std::tolower(c));
+  auto rows = db.query("SELECT id, signature FROM groups WHERE id >= $1 AND id < $2 ORDER BY id",
+                       lower, lower + "g");
+  std::string id;
+  std::string choices;
+  size_t found = 0;
+  for (std::string signature; rows.next(id, signature);) {
+    if (++found <= kMaxListed) choices += fmt::format("\n  {}  {}", id, signature);
+  }
+  if (found == 0) fail("no group's id starts with {}. See: crashfold list", prefix);
+  if (found > 1) fail("{} groups start with {}; give more digits:{}", found, prefix, choices);
+  return id;
+}
+
+/// The commonest first.
+std::vector<VariantRow> variants_of(Connection& db, const std::string& group) {
+  auto rows = db.query(R"(SELECT id, variant, has_line, count, first_seen, last_seen FROM stacks
+                          WHERE group_id = $1
+                          ORDER BY variant, has_line DESC, lines DESC, last_seen DESC, id)",
+                       group);
+  std::vector<VariantRow> variants;
+  for (VariantRow row;
+       rows.next(row.stack, row.id, row.has_line, row.count, row.first_seen, row.last_seen);) {
+    if (variants.empty() || variants.back().id != row.id) {
+      variants.push_back(row);
+    } else {
+      variants.back().add(row);
+    }
+  }
+  if (variants.empty()) fail("group {} has no crashes", group);
+  std::ranges::stable_sort(variants, std::greater(), &Totals::count);
+  return variants;
+}
+
+/// The stack that stands for a group: one with a line says more than a commoner one without.
+std::int64_t best_stack(const std::vector<VariantRow>& variants) {
+  return std::ranges::max_element(variants, {}, &VariantRow::has_line)->stack;
+}
+
+Group summary_of(Connection& db, const std::string& id, const std::vector<VariantRow>& variants) {
+  Group group;
+  group.id = id;
+  for (const VariantRow& variant : variants) group.add(variant);
+  db.query("SELECT signature, kind, provisional, status FROM groups WHERE id = $1", id)
+      .next(group.signature, group.kind, group.provisional, group.status);
+  std::string signature;
+  db.query("SELECT signal, signature FROM samples WHERE stack = $1", best_stack(variants))
+      .next(group.signal, signature);
+  group.culprit = from_json<Signature>(signature).culprit;
+  return group;
+}
+
+Sample sample_of(Connection& db, std::int64_t stack) {
+  std::string received;
+  std::string symbolized;
+  db.query("SELECT received, symbolized FROM samples WHERE stack = $1", stack)
+      .next(received, symbolized);
+  return {from_json<Crash>(received), from_json<Crash>(symbolized)};
+}
+
+std::vector<Share> commonest_first(const Shares& shares) {
+  std::vector<Share> sorted;
+  for (const auto& [name, totals] : shares) {
+    if (!name.empty()) sorted.push_back({totals, name});
+  }
+  std::ranges::stable_sort(sorted, std::greater(), &Totals::count);
+  return sorted;
+}
+
+void add_hosts(Connection& db, GroupDetail& group) {
+  auto rows = db.query(R"(SELECT h.name, sum(o.count), min(o.first_seen), max(o.last_seen)
+                          FROM stacks s JOIN stack_origins o ON o.stack = s.id
+                            JOIN hosts h ON h.id = o.host
+                          WHERE s.group_id = $1 AND h.name <> ''
+                          GROUP BY h.name ORDER BY 2 DESC, 1)",
+                       group.id);
+  for (Share host; rows.next(host.name, host.count, host.first_seen, host.last_seen);) {
+    group.hosts.push_back(host);
+  }
+}
+
+void add_contexts(Connection& db, GroupDetail& group) {
+  auto rows = db.query(R"(SELECT c.project, c.release, c.job, c.tags,
+                            sum(o.count), min(o.first_seen), max(o.last_seen)
+                          FROM stacks s JOIN stack_origins o ON o.stack = s.id
+                            JOIN contexts c ON c.id = o.context
+                          WHERE s.group_id = $1 GROUP BY c.id)",
+                       group.id);
+  Shares projects, releases, jobs, tags;
+  std::string project, release, job, tags_json;
+  for (Totals totals; rows.next(project, release, job, tags_json, totals.count, totals.first_seen,
+                                totals.last_seen);) {
+    projects[project].add(totals);
+    releases[release].add(totals);
+    jobs[job].add(totals);
+    for (const auto& [name, value] : from_json<Labels>(tags_json).tags) {
+      tags[fmt::format("{}={}", name, value)].add(totals);
+    }
+  }
+  group.projects = commonest_first(projects);
+  group.releases = commonest_first(releases);
+  group.jobs = commonest_first(jobs);
+  group.tags = commonest_first(tags);
+}
+
+}  // namespace
+
+std::vector<std::optional<Signature>> Store::signatures(std::span<const SignedStack> stacks) {
+  const store::Transaction moment(db_, store::Access::read);
+  std::vector<std::optional<Signature>> found;
+  for (const SignedStack& stack : stacks) {
+    const auto json = db_.value<std::string>(
+        "SELECT signature FROM stacks JOIN samples ON stack = id WHERE key = $1", stack.key);
+    found.push_back(json ? std::optional(from_json<Signature>(*json)) : std::nullopt);
+  }
+  return found;
+}
+
+GroupList Store::list(const ListGroups& request) {
+  const store::Transaction moment(db_, store::Access::read);
+  std::vector<std::string> ids;
+  for (const std::string& prefix : request.groups) ids.push_back(full_id(db_, prefix));
+  GroupList list;
+  if (ids.empty()) {
+    auto rows = db_.query(R"(SELECT group_id, sum(count) FROM stacks GROUP BY group_id
+                             ORDER BY 2 DESC, max(last_seen) DESC, 1)");
+    std::string id;
+    for (std::int64_t count = 0; rows.next(id, count); ++list.group_count) {
+      list.crash_count += count;
+      if (request.limit == 0 || ids.size() < request.limit) ids.push_back(id);
+    }
+  }
+  for (const std::string& id : ids) {
+    list.groups.push_back(summary_of(db_, id, variants_of(db_, id)));
+    if (request.groups.empty()) continue;
+    ++list.group_count;
+    list.crash_count += list.groups.back().count;
+  }
+  return list;
+}
+
+StoredGroup Store::group(std::string_view prefix, size_t max_variants) {
+  const store::Transaction moment(db_, store::Access::read);
+  const std::string id = full_id(db_, prefix);
+  const std::vector<VariantRow> variants = variants_of(db_, id);
+  StoredGroup stored{{summary_of(db_, id, variants)}, sample_of(db_, best_stack(variants))};
+  add_hosts(db_, stored.detail);
+  add_contexts(db_, stored.detail);
+  stored.detail.variant_count = std::ssize(variants);
+  for (const VariantRow& row : std::span(variants).first(std::min(max_variants, variants.size()))) {
+    stored.detail.variants.push_back(row);
+    stored.variant_samples.push_back(sample_of(db_, row.stack).symbolized);
+  }
+  return stored;
+}
+
+}  // namespace crashfold

@@ -1,0 +1,91 @@
+#include "store/schema.h"
+
+#include <array>
+
+namespace crashfold::store {
+namespace {
+
+// Times are seconds since 1970. An unknown text is '', so that it can be part of a key.
+constexpr const char* kVersion1 = R"(
+CREATE TABLE groups (
+  id          TEXT PRIMARY KEY,
+  signature   TEXT NOT NULL,
+  kind        TEXT NOT NULL,
+  provisional INTEGER NOT NULL,
+  status      TEXT NOT NULL DEFAULT 'open'
+) WITHOUT ROWID;
+
+CREATE TABLE stacks (
+  id              INTEGER PRIMARY KEY,
+  key             BLOB NOT NULL UNIQUE,
+  group_id        TEXT NOT NULL REFERENCES groups,
+  signature_group TEXT NOT NULL,     -- where the signature alone would put it
+  variant         TEXT NOT NULL,
+  has_line        INTEGER NOT NULL,  -- the culprit's is known
+  lines           INTEGER NOT NULL,  -- how many frames have one
+  count           INTEGER NOT NULL,
+  first_seen      INTEGER NOT NULL,
+  last_seen       INTEGER NOT NULL
+);
+CREATE INDEX stacks_by_group ON stacks (group_id);
+
+-- A stack's bulk, apart, so that counting and listing read few pages. The last three are JSON.
+CREATE TABLE samples (
+  stack      INTEGER PRIMARY KEY REFERENCES stacks,
+  signal     TEXT NOT NULL,
+  signature  TEXT NOT NULL,
+  symbolized TEXT NOT NULL,
+  received   TEXT NOT NULL
+);
+
+CREATE TABLE contexts (
+  id      INTEGER PRIMARY KEY,
+  project TEXT NOT NULL,
+  release TEXT NOT NULL,
+  job     TEXT NOT NULL,
+  tags    TEXT NOT NULL,  -- JSON
+  UNIQUE (project, release, job, tags)
+);
+
+CREATE TABLE hosts (
+  id   INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE
+);
+
+-- A second index would halve the rate of a storm. Queries read the rollups below.
+CREATE TABLE occurrences (
+  key     BLOB PRIMARY KEY,
+  stack   INTEGER NOT NULL,
+  time    INTEGER NOT NULL,
+  context INTEGER NOT NULL,
+  host    INTEGER NOT NULL,
+  pid     INTEGER,
+  rank    INTEGER
+) WITHOUT ROWID;
+
+CREATE TABLE stack_origins (
+  stack      INTEGER NOT NULL,
+  context    INTEGER NOT NULL,
+  host       INTEGER NOT NULL,
+  count      INTEGER NOT NULL,
+  first_seen INTEGER NOT NULL,
+  last_seen  INTEGER NOT NULL,
+  PRIMARY KEY (stack, context, host)
+) WITHOUT ROWID;
+
+CREATE TABLE stack_hours (
+  hour    INTEGER NOT NULL,  -- hours since 1970
+  stack   INTEGER NOT NULL,
+  context INTEGER NOT NULL,
+  count   INTEGER NOT NULL,
+  PRIMARY KEY (hour, stack, context)
+) WITHOUT ROWID;
+)";
+
+constexpr std::array kMigrations{kVersion1};
+
+}  // namespace
+
+std::span<const char* const> migrations() { return kMigrations; }
+
+}  // namespace crashfold::store

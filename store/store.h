@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "proto/requests.h"
+#include "store/open.h"
+
+namespace crashfold {
+
+/// A stack on its way into the store.
+struct SignedStack {
+  Key key;
+  const Sample* sample = nullptr;
+  Signature signature;  ///< Without verdicts.
+};
+
+/// A group, and the best sample of each of its `variants`, in their order.
+struct StoredGroup {
+  GroupDetail detail;  ///< Without the sample, and what follows from signing it.
+  Sample sample;
+  std::vector<Crash> variant_samples;
+};
+
+/// The crashes that we remember; docs/counting.md has the model. Use one from one thread at a
+/// time. Each call is one transaction, and throws `Error` if it fails.
+class Store {
+ public:
+  /// See `open_database`.
+  Store(const Path& path, store::Access access) : db_(store::open_database(path, access)) {}
+
+  /// The signatures of those `stacks` that are stored, in the same order.
+  std::vector<std::optional<Signature>> signatures(std::span<const SignedStack> stacks);
+
+  /// Durably stores the occurrences whose keys are new, and the stacks that they point to.
+  /// A repeat changes nothing.
+  std::vector<Filing> record(std::span<const SignedStack> stacks,
+                             std::span<const Occurrence> occurrences);
+
+  GroupList list(const ListGroups& request);
+
+  /// Throws `Error` unless exactly one id starts with `prefix`.
+  StoredGroup group(std::string_view prefix, size_t max_variants);
+
+ private:
+  store::Connection db_;
+};
+
+}  // namespace crashfold

@@ -1,0 +1,181 @@
+#include "store/store.h"
+
+#include <atomic>
+#include <random>
+#include <thread>
+
+#include "proto/error.h"
+#include "tests/support/sandbox.h"
+
+namespace crashfold::test {
+namespace {
+
+using store::Access;
+
+const Sample kSample;
+
+SignedStack stack(const std::string& group, const std::string& variant = "v", unsigned line = 0) {
+  return {Key::of(fmt::format("{} {} {}", group, variant, line)),
+          &kSample,
+          {.text = "bug " + group, .group = group, .variant = variant, .culprit = {.line = line}}};
+}
+
+Occurrence event(std::uint64_t id, std::uint32_t stack_index = 0, std::int64_t seconds = 1000) {
+  Occurrence occurrence{.stack = stack_index};
+  occurrence.key = KeyBuilder().add(id).take();
+  occurrence.time = Time(std::chrono::seconds(seconds));
+  return occurrence;
+}
+
+std::vector<Filing> record(Store& store, const std::vector<SignedStack>& stacks,
+                           const std::vector<Occurrence>& events) {
+  return store.record(stacks, events);
+}
+
+std::string refusal(const Path& path) {
+  try {
+    const Store store(path, Access::write);
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "opened";
+}
+
+TEST_CASE("only a group's first crash is new, and a key counts once") {
+  const Sandbox box;
+  Store store(box.path("db"), Access::write);
+  const auto filings = record(store, {stack("aa")}, {event(1), event(2), event(1)});
+  CHECK((filings[0].is_new && !filings[0].repeat));
+  CHECK((!filings[1].is_new && !filings[1].repeat));
+  CHECK((!filings[2].is_new && filings[2].repeat));
+  CHECK(store.list({}).crash_count == 2);
+}
+
+TEST_CASE("a repeat changes no byte, even with another stack, host and release") {
+  const Sandbox box;
+  {
+    Store store(box.path("db"), Access::write);
+    record(store, {stack("aa")}, {event(1)});
+  }
+  const std::string before = box.read("db");
+  {
+    Store store(box.path("db"), Access::write);
+    Occurrence again = event(1);
+    again.host = "node7";
+    again.release = "2.0";
+    CHECK(record(store, {stack("bb")}, {again})[0].group == "aa");
+  }
+  CHECK((box.read("db") == before));
+}
+
+TEST_CASE("every total equals the distinct events, however they are batched") {
+  const Sandbox box;
+  Store store(box.path("db"), Access::write);
+  const std::vector stacks{stack("aa", "1"), stack("aa", "2"), stack("bb"), stack("aa", "1")};
+  std::mt19937 random(7);
+  std::map<std::string, Totals> expected;
+  std::map<std::uint64_t, bool> seen;
+  for (int batch = 0; batch < 20; ++batch) {
+    std::vector<Occurrence> events;
+    for (auto left = random() % 40; left > 0; --left) {
+      const std::uint64_t id = random() % 300;
+      Occurrence& added =
+          events.emplace_back(event(id, id % 4, static_cast<int>(id * 7919 % 50'000)));
+      added.host = fmt::format("node{}", id % 5);
+      added.release = fmt::format("1.{}", id % 3);
+      if (std::exchange(seen[id], true)) continue;
+      expected[stacks[added.stack].signature.group].add({1, *added.time, *added.time});
+    }
+    record(store, stacks, events);
+  }
+  for (const auto& [id, totals] : expected) {
+    const GroupDetail group = store.group(id, 10).detail;
+    const auto check = [&, want = totals](const auto& parts) {
+      Totals sum;
+      for (const Totals& part : parts) sum.add(part);
+      CHECK(sum.count == want.count);
+      CHECK((sum.first_seen == want.first_seen && sum.last_seen == want.last_seen));
+    };
+    check(std::vector<Totals>{group});
+    check(group.hosts);
+    check(group.releases);
+    check(group.variants);
+  }
+  store::Connection db(box.path("db"));
+  CHECK(*db.value<size_t>("SELECT sum(count) FROM stack_hours") == seen.size());
+}
+
+TEST_CASE("a group is shown by its commonest variant that has a line") {
+  const Sandbox box;
+  Store store(box.path("db"), Access::write);
+  record(store, {stack("aa", "none"), stack("aa", "rare", 5), stack("aa", "common", 9)},
+         {event(1, 0), event(2, 0), event(3, 0), event(4, 1), event(5, 2), event(6, 2)});
+  CHECK(store.list({}).groups.at(0).culprit.line == 9);
+}
+
+TEST_CASE("a prefix opens a group only if no other has it") {
+  const Sandbox box;
+  Store store(box.path("db"), Access::write);
+  record(store, {stack("ab01"), stack("abf2")}, {event(1, 0), event(2, 1)});
+  CHECK(store.group("ABF", 1).detail.id == "abf2");
+  for (const char* prefix : {"ab", "ac", "", "a%"}) CHECK_THROWS_AS(store.group(prefix, 1), Error);
+}
+
+TEST_CASE("a batch that fails stores nothing") {
+  const Sandbox box;
+  Store store(box.path("db"), Access::write);
+  CHECK_THROWS(record(store, {stack("aa")}, {event(1), event(2, 9)}));
+  CHECK(record(store, {stack("aa")}, {event(1)})[0].is_new);
+}
+
+TEST_CASE("a newer or foreign file is refused untouched") {
+  const Sandbox box;
+  box.write("data/text", "my thesis\n");
+  box.write("data/foreign", "");
+  store::Connection(box.path("data/foreign")).script("PRAGMA journal_mode=WAL; CREATE TABLE t (x)");
+  store::open_database(box.path("data/newer"), Access::write).script("PRAGMA user_version = 999");
+  const char* state = "stat -c '%n %y' data data/*; cksum data/*";
+  const std::string before = box.output(state);
+  CHECK_CONTAINS(refusal(box.path("data/text")), "not a crashfold database");
+  CHECK_CONTAINS(refusal(box.path("data/foreign")), "not a crashfold database");
+  CHECK_CONTAINS(refusal(box.path("data/newer")), "newer crashfold");
+  CHECK_CONTAINS(refusal(box.path("data")), "not a regular file");
+  CHECK(box.output(state) == before);
+}
+
+TEST_CASE("a newer version that is still in the WAL is refused too") {
+  const Sandbox box;
+  store::Connection newer = store::open_database(box.path("db"), Access::write);
+  newer.script("PRAGMA user_version = 999");
+  CHECK_CONTAINS(refusal(box.path("db")), "newer crashfold");
+}
+
+TEST_CASE("a reader creates nothing, and a writer creates a private file") {
+  const Sandbox box;
+  CHECK(Store(box.path("new/db"), Access::read).list({}).groups.empty());
+  CHECK_FALSE(exists(box.path("new")));
+  const Store store(box.path("new/db"), Access::write);
+  CHECK(box.output("stat -c %a new new/db") == "700\n600\n");
+}
+
+TEST_CASE("many writers may create one database at once") {
+  const Sandbox box;
+  std::atomic<int> opened_groups = 0;
+  {
+    std::vector<std::jthread> writers;
+    writers.reserve(8);
+    for (int id = 1; id <= 8; ++id) {
+      writers.emplace_back([&, id] {
+        Store store(box.path("db"), Access::write);
+        for (const Filing& filing : record(store, {stack("aa")}, {event(0), event(id)})) {
+          opened_groups += filing.is_new ? 1 : 0;
+        }
+      });
+    }
+  }
+  CHECK(opened_groups == 1);
+  CHECK(Store(box.path("db"), Access::read).list({}).crash_count == 9);
+}
+
+}  // namespace
+}  // namespace crashfold::test
