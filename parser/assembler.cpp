@@ -84,8 +84,10 @@ void Assembler::add(const Line& line, Reading& reading) {
   Draft* found = find_draft(reading);
   if (found == nullptr && !may_begin_a_trace(piece)) return;
   ++pieces_read_;
-  const DraftPtr draft = found ? found->shared_from_this() : begin_draft(line, reading);
+  const DraftPtr draft = found ? found->shared_from_this() : begin_draft(reading);
   if (found != nullptr) move_to_front(draft, reading.writer);
+  if (draft->prefix.empty())
+    draft->prefix.append(line.lead).append(line.tag).append(reading.prefix);
   Channel& channel = channels_[draft->writer];
   channel.last = latest_ = draft;
   channel.strays = draft->strays = 0;
@@ -123,13 +125,14 @@ Draft* Assembler::find_draft(const Reading& reading) {
   return route(*reading.format, reading.piece, {&latest_, 1}, false);
 }
 
-DraftPtr Assembler::begin_draft(const Line& line, const Reading& reading) {
+DraftPtr Assembler::begin_draft(const Reading& reading) {
   const auto draft = std::make_shared<Draft>();
   draft->format = reading.format;
   draft->writer = reading.writer;
-  draft->prefix = line.lead + line.tag;
-  draft->prefix += reading.prefix;
+
   const int preamble_lines = static_cast<int>(strays_.read_preamble(*draft));
+  // A header alone may be another format's, which then needs these lines.
+  if (preamble_lines == 0 && reading.piece.kind != Piece::header) strays_.forget(draft->writer);
 
   Channel& channel = channels_[draft->writer];
   DraftPtr before = channel.last.lock();
@@ -141,6 +144,7 @@ DraftPtr Assembler::begin_draft(const Line& line, const Reading& reading) {
     strays = channels_[latest_->writer].strays;
   }
   draft->strays_above = std::max(0, strays - preamble_lines);
+  draft->follows_directly = strays == 0;
   if (before && draft->strays_above <= kStraysBeforeSequel) before->sequel = draft;
 
   if (!draft->format->line_by_line && channel.open.size() >= kOpenUnlessLineByLine) {

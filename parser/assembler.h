@@ -37,7 +37,7 @@ class Assembler {
  private:
   [[nodiscard]] Draft* latest_for(const std::string& writer) const;
   Draft* find_draft(const Reading& reading);
-  DraftPtr begin_draft(const Line& line, const Reading& reading);
+  DraftPtr begin_draft(const Reading& reading);
   void move_to_front(const DraftPtr& draft, const std::string& writer);
   void add_stray(const Line& line, const Reading& reading);
   void end_one(Channel& channel, Draft& draft, bool is_named);

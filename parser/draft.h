@@ -34,8 +34,9 @@ struct Draft : Trace, std::enable_shared_from_this<Draft> {
 
   Key position;  ///< Of its last frame's line.
   std::uint64_t last_line = 0;
-  int strays_above = 0;         ///< Lines of other text between the trace before it and this.
-  std::weak_ptr<Draft> sequel;  ///< The trace that closely follows it, from the same writer.
+  int strays_above = 0;           ///< Lines of other text between the trace before it and this.
+  bool follows_directly = false;  ///< Not even its own message stands between them.
+  std::weak_ptr<Draft> sequel;    ///< The trace that closely follows it, from the same writer.
 };
 
 using DraftPtr = std::shared_ptr<Draft>;

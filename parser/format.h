@@ -43,9 +43,11 @@ struct Piece {
   std::optional<int> index;
   bool counts_down = false;  ///< Frames may be printed outermost first, from any number.
   bool guessed = false;      ///< Only its place in a trace says what this line is.
-  bool crashing = false;     ///< This section is the failure's own stack.
-  std::string label;         ///< Of a section.
-  Frame content;             ///< Of a frame or a location.
+  bool unlabelled =
+      false;              ///< The label that names its process was torn off, and came as a filler.
+  bool crashing = false;  ///< This section is the failure's own stack.
+  std::string label;      ///< Of a section.
+  Frame content;          ///< Of a frame or a location.
   Cause cause;
   std::string_view host;
   std::string_view program;

@@ -104,6 +104,12 @@ Draft* route(const Format& format, const Piece& piece, std::span<const DraftPtr>
     });
     return owner_of(piece.content, nameless, false);
   }
+  if (piece.unlabelled) {
+    const auto labelled = traces.all([&](const Draft& draft) {
+      return draft.last_kind == Piece::filler && piece.index == draft.last_index.value_or(-1) + 1;
+    });
+    if (!labelled.empty() || piece.index == 0) return owner_of(piece.content, labelled, true);
+  }
   if (piece.index) return route_numbered(format, piece, traces, tangled, open.size() == 1);
   return traces.latest();
 }

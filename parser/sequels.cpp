@@ -47,9 +47,11 @@ Relation relate_same_format(const Draft& first, const Draft& second) {
     const bool is_asked_again = a.format == "gdb" && !second.has_head;
     if (is_logged || is_thrown_on || is_asked_again) return Relation::echo;
   }
-  const bool is_rethrow = is_exception_text(a) && second.strays_above == 0 && a.signal.empty() &&
-                          !a.message.empty() && b.message.empty() && b.signal.empty() &&
-                          second.is_announced && !same_stack(a, b);
+  // The outer error's message stands above the inner one's, if it has one.
+  const bool is_rethrow = is_exception_text(a) && second.follows_directly && second.is_announced &&
+                          !a.message.empty() && a.signal.empty() && b.signal.empty() &&
+                          !same_stack(a, b) &&
+                          (b.message.empty() || a.frames[0].address == b.frames[0].address);
   return is_rethrow ? Relation::follows : Relation::none;
 }
 

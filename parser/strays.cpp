@@ -32,6 +32,10 @@ void Strays::resplit(const Recognizer& recognizer) {
   }
 }
 
+void Strays::forget(const std::string& writer) {
+  std::erase_if(lines_, [&](const Stray& stray) { return stray.writer == writer; });
+}
+
 size_t Strays::read_preamble(Draft& draft) {
   std::vector<size_t> own;
   for (size_t i = lines_.size(); i-- > 0 && own.size() < kLinesAbove;) {
@@ -53,7 +57,7 @@ size_t Strays::read_preamble(Draft& draft) {
   for (const std::string_view text : std::span(texts).last(spanned)) {
     draft.crash.text.append(text).push_back('\n');
   }
-  for (const size_t i : std::span(own).first(spanned > 0 ? spanned : own.size())) {
+  for (const size_t i : std::span(own).first(spanned)) {
     lines_.erase(lines_.begin() + static_cast<std::ptrdiff_t>(i));
   }
   return spanned;

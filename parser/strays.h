@@ -14,6 +14,8 @@ class Strays {
  public:
   void add(const Line& line, const Reading& reading, std::string_view text);
   void clear() { lines_.clear(); }
+  /// Lines that said nothing about one trace say nothing about a later one.
+  void forget(const std::string& writer);
   /// A prefix is learnt from a trace, after the lines above it have gone by.
   void resplit(const Recognizer& recognizer);
 

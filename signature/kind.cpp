@@ -57,8 +57,10 @@ std::string kind_of(const Crash& crash, std::span<const Function> plumbing) {
   if (crash.fault == "stack-overflow") return "stack overflow";
   if (!crash.fault.empty()) return crash.fault;
   // Each language that these errors pass through gives them a type of its own.
-  if (crash.signal.empty() && crash.format == "dmlc") return "exception: dmlc::Error";
-  if (crash.signal.empty() && crash.format == "c10") return "exception: c10::Error";
+  const bool has_signal =
+      !crash.signal.empty() || (!plumbing.empty() && plumbing[0].verdict.role == Role::handler);
+  if (!has_signal && (crash.format == "dmlc" || crash.format == "c10"))
+    return "exception: " + crash.format + "::Error";
   if (!crash.exception.empty()) return "exception: " + normalize_function(crash.exception);
 
   const std::string_view by_signal = kind_of_signal(crash.signal);

@@ -50,7 +50,7 @@ std::string normalize_function(std::string_view name) {
       {Pattern(R"(^([a-z][a-z0-9_]*[a-z0-9])_$)"), R"(\1)"},
       // The copy of a libc or BLAS function for this CPU.
       {Pattern(
-           R"(^__(\w+?)(?:_chk)?_(?:sse\d|ssse3|avx|evex|erms|ia32|generic|simd|sve|a64fx|neon|power\d|fma)\w*$)"),
+           R"(^__([a-z0-9]+)(?:_chk)?_(?:sse\d|ssse3|avx|evex|erms|ia32|generic|simd|sve|a64fx|neon|power\d|fma)\w*$)"),
        R"(\1)"},
       {Pattern(
            R"(_(?:HASWELL|SKYLAKEX|COOPERLAKE|SAPPHIRERAPIDS|SANDYBRIDGE|NEHALEM|PRESCOTT|ZEN|ARMV8\w*|NEOVERSE\w+)$)"),

@@ -45,11 +45,9 @@ Function* recursion_culprit(const Crash& crash, std::span<Function* const> own) 
       const bool fills_trace = end == own.size() || says_stack_overflow(crash);
       if (length < std::max(2 * period, fewest) || (!fills_trace && length < kPlainlyEndless))
         continue;
-      // An optimizer may inline part of a cycle, and a printer then never shows that part.
       return *std::ranges::min_element(
-          own.subspan(start, period), {}, [](const Function* function) {
-            return std::tuple(function->is_inlined(), std::string_view(function->verdict.name));
-          });
+          own.subspan(start, period), {},
+          [](const Function* function) { return std::string_view(function->verdict.name); });
     }
   }
   return nullptr;

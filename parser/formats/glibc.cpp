@@ -51,6 +51,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   }
   if (const Match found = header.search(line)) return piece.is(Piece::header, found.start);
   if (open != nullptr && contains(line, "= Memory map: =")) return piece.is(Piece::end);
+  piece.guessed = true;
   return cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
 }
 

@@ -55,7 +55,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
     piece.pid = parse_number(found[2]);
     if (read_labelled(line.substr(found.end), found.start, piece)) return true;
   }
-  piece = {};
+  piece = {.unlabelled = true};
   if (open == nullptr) return false;
   if (read_frame(trim_left(line), 0, piece)) return true;
   piece = {.guessed = true};
