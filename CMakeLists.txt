@@ -39,5 +39,6 @@ add_subdirectory(cli)
 
 if(CRASHFOLD_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
