@@ -23,6 +23,7 @@ class Tally {
   void add(const Filing& filing) {
     Counts& counts = groups_[filing.group];
     ++counts.crashes;
+    counts.added += filing.repeat ? 0 : 1;
     counts.is_new |= filing.is_new;
     ++summary_.crashes;
     summary_.repeats += filing.repeat ? 1 : 0;
@@ -44,7 +45,7 @@ class Tally {
     if (shown.empty()) return summary;
     const GroupList list = client.ask(request);
     for (size_t i = 0; i < shown.size(); ++i) {
-      summary.entries.push_back({list.groups.at(i), shown[i].second.crashes, shown[i].second.is_new});
+      summary.entries.push_back({list.groups.at(i), shown[i].second.added, shown[i].second.is_new});
     }
     return summary;
   }
@@ -52,6 +53,7 @@ class Tally {
  private:
   struct Counts {
     bool is_new = false;
+    std::int64_t added = 0;
     std::int64_t crashes = 0;
 
     auto operator<=>(const Counts&) const = default;

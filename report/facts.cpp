@@ -99,9 +99,13 @@ std::string call_path(const Variant& variant) {
 std::vector<Fact> facts(const GroupDetail& group, const Quote& quote) {
   std::vector<Fact> all{
       {"Group", fmt::format("{} ({})", quote(short_id(group.id)), one_line(group.status))},
-      {"Signature", quote(group.signature)},
-      {"Crashes", number(group.count)}};
+      {"Signature", quote(group.signature)}};
   if (group.provisional) all[1].text += " (provisional: symbols may change it)";
+  if (const Crash& sample = group.sample; !sample.message_file.empty()) {
+    all.push_back(
+        {"Raised at", quote(location({.file = sample.message_file, .line = sample.message_line}))});
+  }
+  all.push_back({"Crashes", number(group.count)});
   if (date(group.first_seen) == date(group.last_seen)) {
     all.push_back({"Seen", date(group.last_seen)});
   } else {

@@ -30,7 +30,10 @@ std::string wrapped(std::string_view first, std::string_view text, size_t indent
 }
 
 std::string headline(const GroupDetail& group, const Style& style) {
-  const std::string what = one_line(cause(group));
+  std::string what = one_line(cause(group));
+  // A sanitizer's own spelling, such as "heap-use-after-free", stays as it is.
+  if (!what.empty() && !contains(what, "-"))
+    what[0] = static_cast<char>(std::toupper(what[0] & 0xff));
   std::string text = style.paint(Tone::alert, what.empty() ? "Crash" : what) + " in " +
                      style.paint(Tone::strong, one_line(culprit_name(group)));
   if (!group.culprit.file.empty()) text += " at " + one_line(short_location(group.culprit));
@@ -56,7 +59,8 @@ std::string source(const GroupDetail& group, const Style& style) {
   std::string text = "\n  " + style.paint(Tone::dim, one_line(group.source.file));
   text += group.source.modified ? " (changed since the crash)\n" : "\n";
   for (const auto& [line, is_culprit] : source_lines(group)) {
-    const std::string fitted = clip("  " + line, style.width, style.width > 0 ? Cut::end : Cut::never);
+    const std::string fitted =
+        clip("  " + line, style.width, style.width > 0 ? Cut::end : Cut::never);
     text += style.paint(is_culprit ? Tone::strong : Tone::plain, fitted) + '\n';
   }
   return text;

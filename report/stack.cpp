@@ -29,8 +29,8 @@ struct Function {
     return frame->address ? fmt::format("{:#x}", *frame->address) : "??";
   }
   bool operator==(const Function& other) const {
-    return role != Role::culprit && *place == *other.place && frame->offset == other.frame->offset &&
-           name() == other.name();
+    return role != Role::culprit && *place == *other.place &&
+           frame->offset == other.frame->offset && name() == other.name();
   }
 };
 using Functions = std::span<const Function>;
@@ -41,7 +41,8 @@ std::vector<Function> functions_of(const Crash& crash, const std::vector<Verdict
     const Frame& frame = crash.frames[index];
     const auto add = [&](const Place& place) {
       const size_t at = functions.size();
-      functions.push_back({index, &frame, &place, at < verdicts.size() ? verdicts[at].role : Role::own});
+      functions.push_back(
+          {index, &frame, &place, at < verdicts.size() ? verdicts[at].role : Role::own});
     };
     std::ranges::for_each(frame.inlined, add);
     add(frame);
@@ -49,12 +50,13 @@ std::vector<Function> functions_of(const Crash& crash, const std::vector<Verdict
   return functions;
 }
 
-Row function_row(const Function& function) {
+Row function_row(const Function& function, const Style& style) {
   const Frame& frame = *function.frame;
   const bool is_culprit = function.role == Role::culprit;
-  const Tone tone = is_culprit ? Tone::alert : function.is_plumbing() ? Tone::dim : Tone::plain;
+  const Tone tone = is_culprit ? Tone::alert : function.role == Role::own ? Tone::plain : Tone::dim;
   std::string name = function.name();
-  std::string where = location(*function.place);
+  std::string where =
+      style.is_narrow() ? short_location(*function.place) : location(*function.place);
   if (const auto module = file_name(frame.module); where.empty() && !name.starts_with(module)) {
     where = module;
   }
@@ -63,15 +65,17 @@ Row function_row(const Function& function) {
   return {{fmt::format("{} {:>2}", is_culprit ? '>' : ' ', function.index),
            is_culprit ? tone : Tone::dim},
           {name, tone},
-          {where, is_culprit ? Tone::strong : function.place->file.empty() ? Tone::dim : tone}};
+          {where, is_culprit                     ? Tone::strong
+                  : function.place->file.empty() ? Tone::dim
+                                                 : tone}};
 }
 
 Row folded_row(const std::string& text) { return {{"…", Tone::dim}, {text, Tone::dim}}; }
 
-Row plumbing_row(Functions run) {
+Row plumbing_row(Functions run, const Style& style) {
   const std::string frames = counted(std::ssize(run), "frame", "frames");
   if (run.front().role == Role::handler) return folded_row(frames + " of the crash handler");
-  if (run.size() == 1) return function_row(run.front());
+  if (run.size() == 1) return function_row(run.front(), style);
   // The outermost is what the program called, or what started it.
   return folded_row(fmt::format("{} of the runtime, under {}", frames, run.back().name()));
 }
@@ -86,18 +90,19 @@ size_t repeated(Functions functions, size_t at) {
   return 0;
 }
 
-std::vector<Row> folded_rows(Functions functions) {
+std::vector<Row> folded_rows(Functions functions, const Style& style) {
   std::vector<Row> rows;
   for (size_t at = 0; at < functions.size();) {
     size_t size = 1;
     if (functions[at].is_plumbing()) {
-      while (at + size < functions.size() && functions[at + size].role == functions[at].role) ++size;
-      rows.push_back(plumbing_row(functions.subspan(at, size)));
+      while (at + size < functions.size() && functions[at + size].role == functions[at].role)
+        ++size;
+      rows.push_back(plumbing_row(functions.subspan(at, size), style));
     } else if (const size_t repeats = repeated(functions, at); repeats > 0) {
       size = repeats;
       rows.push_back(folded_row(fmt::format("{} more frames of this recursion", size)));
     } else {
-      rows.push_back(function_row(functions[at]));
+      rows.push_back(function_row(functions[at], style));
     }
     at += size;
   }
@@ -122,9 +127,9 @@ std::string stack_text(const Crash& crash, const std::vector<Verdict>& verdicts,
   std::vector<Row> rows;
   // With nothing but plumbing, folding would leave nothing to read.
   if (frames == Frames::all || std::ranges::all_of(functions, &Function::is_plumbing)) {
-    std::ranges::transform(functions, std::back_inserter(rows), function_row);
+    for (const Function& function : functions) rows.push_back(function_row(function, style));
   } else {
-    rows = folded_rows(functions);
+    rows = folded_rows(functions, style);
   }
   return table({{.align_right = true}, {.cut = Cut::end}, {.cut = Cut::start}}, rows, style);
 }

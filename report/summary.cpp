@@ -4,14 +4,12 @@
 
 #include <algorithm>
 
+#include "proto/text.h"
 #include "report/facts.h"
 #include "report/table.h"
 
 namespace crashfold::report {
 namespace {
-
-/// Under this, a table goes without the column that matters least.
-constexpr size_t kRoomyWidth = 100;
 
 /// `third` is what the command adds to a group's own columns.
 std::string group_table(std::vector<Row> rows, const Column& third, const Style& style) {
@@ -20,24 +18,26 @@ std::string group_table(std::vector<Row> rows, const Column& third, const Style&
                 third,
                 {"STATUS"},
                 {"CAUSE", Cut::end},
-                {"CULPRIT", Cut::end},
+                {"CULPRIT", Cut::start},
                 {"WHERE", Cut::start}},
                std::move(rows), style);
 }
 
-Row group_row(const Group& group, std::int64_t count, std::string third, Cell status) {
+Row group_row(const Group& group, std::string third, Cell status, const Style& style) {
+  const std::string where = short_location(group.culprit);
   return {{short_id(group.id)},
-          {number(count)},
+          {number(group.count)},
           {std::move(third)},
           std::move(status),
           {cause(group)},
           {culprit_name(group), Tone::strong},
-          {short_location(group.culprit)}};
+          {style.is_narrow() ? std::string(file_name(where)) : where}};
 }
 
 std::string ending(std::int64_t left_out, const Group& first) {
   const std::string more =
-      left_out > 0 ? fmt::format("  … and {} more: crashfold list --limit 0\n", number(left_out)) : "";
+      left_out > 0 ? fmt::format("  … and {} more: crashfold list --limit 0\n", number(left_out))
+                   : "";
   return fmt::format("{}\nNext: crashfold show {}\n", more, one_line(short_id(first.id)));
 }
 
@@ -54,32 +54,32 @@ std::string ingest_text(const IngestSummary& summary, const Style& style) {
       style.paint(Tone::strong, crashes_in_groups(summary.crashes, summary.group_count));
   text += fmt::format(" ({} new)", summary.new_groups == 0 ? "none" : number(summary.new_groups));
   if (summary.repeats == summary.crashes) {
-    text += "; stored before, so nothing changed";
+    text += ": stored before, so nothing changed";
   } else if (summary.repeats > 0) {
-    text += fmt::format("; {} stored before and not counted again",
-                        counted(summary.repeats, "crash was", "crashes were"));
+    text += fmt::format(": {} added, {}", number(summary.crashes - summary.repeats),
+                        counted(summary.repeats, "repeat", "repeats"));
   }
   const bool totals_differ = std::ranges::any_of(
-      summary.entries, [](const auto& entry) { return entry.count != entry.group.count; });
+      summary.entries, [](const auto& entry) { return entry.added != entry.group.count; });
   std::vector<Row> rows;
-  for (const auto& [group, count, is_new] : summary.entries) {
-    rows.push_back(group_row(group, count, totals_differ ? number(group.count) : "",
-                             is_new ? Cell{"new", Tone::fresh} : Cell{group.status}));
+  for (const auto& [group, added, is_new] : summary.entries) {
+    rows.push_back(group_row(group, totals_differ ? number(added) : "",
+                             is_new ? Cell{"new", Tone::fresh} : Cell{group.status}, style));
   }
-  return text + "\n\n" + group_table(rows, {"TOTAL", Cut::never, true}, style) +
+  return text + "\n\n" + group_table(rows, {"ADDED", Cut::never, true}, style) +
          ending(summary.group_count - std::ssize(rows), summary.entries.front().group);
 }
 
 std::string list_text(const GroupList& list, Time now, const Style& style) {
   if (list.groups.empty()) return "No crashes are stored yet.\n\nNext: crashfold ingest LOG\n";
-  const bool hide_status = style.width > 0 && style.width < kRoomyWidth &&
-                           std::ranges::count(list.groups, "open", &Group::status) ==
-                               std::ssize(list.groups);
+  const bool hide_status =
+      style.is_narrow() &&
+      std::ranges::count(list.groups, "open", &Group::status) == std::ssize(list.groups);
   std::vector<Row> rows;
   rows.reserve(list.groups.size());
   for (const Group& group : list.groups) {
-    rows.push_back(
-        group_row(group, group.count, age(group.last_seen, now), {hide_status ? "" : group.status}));
+    rows.push_back(group_row(group, style.is_narrow() ? "" : age(group.last_seen, now),
+                             {hide_status ? "" : group.status}, style));
   }
   return style.paint(Tone::strong, crashes_in_groups(list.crash_count, list.group_count)) + "\n\n" +
          group_table(rows, {"LAST SEEN"}, style) +

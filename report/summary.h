@@ -12,7 +12,7 @@ namespace crashfold::report {
 struct IngestSummary {
   struct Entry {
     Group group;
-    std::int64_t count = 0;  ///< In these inputs, repeats included.
+    std::int64_t added = 0;
     bool is_new = false;
   };
 

@@ -13,6 +13,8 @@ struct Style {
   bool colour = false;
   size_t width = 0;
 
+  /// Too narrow for every detail: the least useful give way, so that names needn't.
+  [[nodiscard]] bool is_narrow() const { return width > 0 && width < 100; }
   /// `text` must be printable already.
   [[nodiscard]] std::string paint(Tone tone, std::string_view text) const;
 };

@@ -127,7 +127,7 @@ TEST_CASE("the command line prints the same with a daemon as with a database") {
   const Daemon daemon(box);
   box.write("job.log", ucx_traces(100, 5) + ucx_trace(200, "flush"));
   const std::string script = R"(crashfold ingest --json job.log --tag a=b; crashfold ingest job.log
-    crashfold show $(crashfold list --json | head -1 | cut -d'"' -f4); crashfold show 0x 2>&1; :)";
+    crashfold show $(crashfold list --json | head -1 | cut -d'"' -f4); crashfold show 0x 2>&1 || :)";
   CHECK(box.output("export CRASHFOLD_SOCKET=sock; " + script) == box.output(script));
 }
 

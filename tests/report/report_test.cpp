@@ -76,14 +76,14 @@ TEST_CASE("a crash's text can't leave its code span or fence in Markdown") {
   CHECK_CONTAINS(markdown, "`````text\n````\n# heading\n`````\n");
 }
 
-TEST_CASE("a list fits the terminal, keeping a name's start and a path's end") {
-  GroupDetail group = group_of({{"mesh::" + std::string(200, 'x'), Role::culprit}});
+TEST_CASE("a list fits the terminal, keeping the ends of names and paths") {
+  GroupDetail group = group_of({{std::string(200, 'x') + "::split", Role::culprit}});
   group.culprit.file = std::string(200, 'y') + "/cell.h";
   const std::string text = list_text({{group}, 1, 1234}, now(), {.width = 80});
   for (const std::string_view line : split(text, '\n')) CHECK(columns(line) <= 80);
   CHECK_CONTAINS(text, "1,234 crashes in 1 group\n");
-  CHECK_CONTAINS(text, "mesh::xx");
-  CHECK_CONTAINS(text, "y/cell.h:7\n");
+  CHECK_CONTAINS(text, "xx::split");
+  CHECK_CONTAINS(text, " cell.h:7\n");
 }
 
 }  // namespace
