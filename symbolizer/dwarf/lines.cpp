@@ -142,13 +142,12 @@ Sequence run_sequence(Cursor& program, const Header& header) {
   return {};
 }
 
-std::vector<Lines::Row> in_order(std::vector<Sequence> sequences) {
-  std::ranges::stable_sort(sequences, {}, [](const Sequence& rows) { return rows[0].address; });
+std::vector<Lines::Row> joined(const std::map<Address, Sequence>& sequences) {
   std::vector<Lines::Row> rows;
-  for (const Sequence& sequence : sequences) {
+  for (const auto& [start, sequence] : sequences) {
     if (!rows.empty()) {
-      if (sequence[0].address < rows.back().address) continue;  // Folded into identical code.
-      if (sequence[0].address == rows.back().address) rows.pop_back();
+      if (start < rows.back().address) continue;  // Folded into identical code.
+      if (start == rows.back().address) rows.pop_back();
     }
     rows.insert(rows.end(), sequence.begin(), sequence.end());
   }
@@ -169,14 +168,15 @@ Lines read_lines(const Unit& unit) {
   Cursor prologue = program.take(program.fixed(encoding.offset_size));
   read_parameters(prologue, header);
 
-  std::vector<Sequence> sequences;
+  std::map<Address, Sequence> sequences;
   while (!program.done()) {
     Sequence rows = run_sequence(program, header);
     if (rows.size() > 1 && unit.sections->is_kept(rows[0].address)) {
-      sequences.push_back(std::move(rows));
+      const Address first = rows[0].address;
+      sequences.try_emplace(first, std::move(rows));
     }
   }
-  return {read_files(prologue, unit, encoding), in_order(std::move(sequences))};
+  return {read_files(prologue, unit, encoding), joined(sequences)};
 }
 
 }  // namespace crashfold::dwarf

@@ -8,8 +8,7 @@ namespace {
 /// Sweeps over lines and scopes together, with a row wherever either changes.
 std::vector<UnitTable::Row> merge(const std::vector<Lines::Row>& lines,
                                   std::vector<Outline::Cover> covers) {
-  std::ranges::stable_sort(covers, {},
-                           [](const Outline::Cover& cover) { return cover.range.begin; });
+  std::ranges::sort(covers, {}, [](const Outline::Cover& cover) { return cover.range.begin; });
   // Inner scopes come later, so the highest number that is open is the innermost.
   std::priority_queue<std::pair<std::uint32_t, Address>> open;
   std::vector<UnitTable::Row> rows;

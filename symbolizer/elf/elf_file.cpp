@@ -40,16 +40,18 @@ std::vector<Symbol> read_symbols(Elf* elf, GElf_Word type, bool (*wanted)(const 
     if (gelf_getshdr(section, &header) != nullptr && header.sh_type == type) break;
   }
   Elf_Data* data = elf_getdata(section, nullptr);
-  std::vector<Symbol> symbols;
+  // Local symbols come first in a table, so among aliases the public name ends up last.
+  std::vector<std::tuple<Address, std::uint64_t, int, const char*>> found;
   GElf_Sym entry;
   for (int i = 0; gelf_getsym(data, i, &entry) != nullptr; ++i) {
     if (entry.st_shndx == SHN_UNDEF || entry.st_shndx == SHN_ABS || !wanted(entry)) continue;
     const char* name = elf_strptr(elf, header.sh_link, entry.st_name);
-    if (name != nullptr && *name != 0) symbols.push_back({entry.st_value, entry.st_size, name});
+    if (name != nullptr && *name != 0) found.emplace_back(entry.st_value, entry.st_size, i, name);
   }
-  // Local symbols come first in a table, so among aliases the public name ends up last.
-  std::ranges::stable_sort(
-      symbols, {}, [](const Symbol& symbol) { return std::pair(symbol.address, symbol.size); });
+  std::ranges::sort(found);
+  std::vector<Symbol> symbols;
+  symbols.reserve(found.size());
+  for (const auto& [address, size, index, name] : found) symbols.push_back({address, size, name});
   return symbols;
 }
 
