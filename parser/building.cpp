@@ -9,6 +9,7 @@
 #include "parser/interrupted.h"
 #include "parser/limits.h"
 #include "parser/untangle.h"
+#include "proto/message.h"
 
 namespace crashfold {
 namespace {

@@ -14,9 +14,6 @@ namespace crashfold {
 /// Returns how many of the last lines it spans.
 size_t read_last_words(std::span<const std::string_view> lines, Cause& cause);
 
-/// Fills in the failed expression and the source position that `cause.message` gives.
-void read_message(Cause& cause);
-
 /// The signal that `text` names, as "SIGSEGV", "signal 11" or "Segmentation fault". Or empty.
 std::string signal_in(std::string_view text);
 

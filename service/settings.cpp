@@ -37,6 +37,7 @@ void use_system(Settings& settings, Value on) {
 
 void use_database(Settings& settings, Value path) {
   settings.db = nonempty(path);
+  settings.own_db = false;
   settings.use_daemon = false;
 }
 
@@ -52,6 +53,8 @@ constexpr std::array kSettings{
     Setting{"socket", "PATH", "The daemon's socket", Topic::store, use_socket, 0, true, true},
     Setting{"db", "PATH", "The database (default: ~/.local/share/crashfold/crashes.db)",
             Topic::store, use_database, 0, true, true},
+    Setting{"spool", "DIR", "Where crashes wait (default: ~/.local/state/crashfold/spool)",
+            Topic::store, [](Settings& s, Value v) { s.spool = nonempty(v); }, 0, true, true},
     Setting{"debug-dir", "DIR", "Look here for binaries and debug files; may be repeated",
             Topic::symbols, [](Settings& s, Value v) { s.symbols.debug_dirs.push_back(v); }, ':',
             true, true},
@@ -125,6 +128,9 @@ Settings load_settings(const GivenSettings& flags) {
   Settings settings;
   if (const Path data = base_directory("XDG_DATA_HOME", ".local/share"); !data.empty()) {
     settings.db = data / "crashes.db";
+  }
+  if (const Path state = base_directory("XDG_STATE_HOME", ".local/state"); !state.empty()) {
+    settings.spool = state / "spool";
   }
   const std::array sources{from_file(), from_environment(), from_flags(flags)};  // Weakest first.
   for (auto source = sources.begin(); source != sources.end(); ++source) {

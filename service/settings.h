@@ -16,6 +16,8 @@ struct Settings {
   std::string socket;  ///< As named, else empty.
   /// The socket is the store: it was named, and no database was named as strongly.
   bool use_daemon = false;
+  bool own_db = true;  ///< No database was named.
+  std::string spool;   ///< As named, else the user's own. Empty if the user has no home.
   SymbolPaths symbols;
   Labels labels;
 };

@@ -129,7 +129,15 @@ std::string warning_about(const Suspect& suspect) {
   return {};
 }
 
+/// The handler sends an exception's type as the symbol of its type name.
+void demangle_type(std::string& type) {
+  if (!type.starts_with("_ZTS")) return;
+  const std::string demangled = demangle(type).value_or("");
+  if (std::string_view name = demangled; consume(name, "typeinfo name for ")) type = name;
+}
+
 void symbolize_one(Crash& crash, ModuleCache& modules) {
+  demangle_type(crash.exception);
   const std::vector<Suspect> suspects = judge_modules(crash, modules);
   for (const std::span<Frame> stack : stacks_of(crash)) {
     for (Frame& frame : stack) {

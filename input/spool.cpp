@@ -1,0 +1,134 @@
+#include "input/spool.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "os/folder.h"
+#include "proto/error.h"
+#include "proto/wire.h"
+
+namespace crashfold {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 2> kSuffixes{CRASHFOLD_SPOOL_SUFFIX, ".json"};
+constexpr std::array<size_t, 2> kMaxSizes{kWireMaxRecordSize, 32 << 20};
+constexpr std::string_view kDamaged = ".damaged";
+constexpr size_t kMaxDamagedFiles = 100;
+constexpr size_t kKeyDigits = 32;
+constexpr std::chrono::hours kMaxDraftAge{1};
+
+std::vector<std::string> names_in(const Path& folder, std::error_code& error) {
+  std::vector<std::string> names;
+  for (fs::directory_iterator entry(folder, error); !error && entry != end(entry);
+       entry.increment(error)) {
+    names.push_back(entry->path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+bool has_key_at(std::string_view name, size_t position) {
+  return name.size() >= position && Key::from_hex(name.substr(position, kKeyDigits));
+}
+
+}  // namespace
+
+std::optional<SpoolEntry> SpoolEntry::from_name(std::string_view name) {
+  const std::optional<Key> key = Key::from_hex(name.substr(0, kKeyDigits));
+  if (!key) return std::nullopt;
+  for (const Kind kind : {Kind::record, Kind::request}) {
+    if (const SpoolEntry entry{*key, kind}; entry.name() == name) return entry;
+  }
+  return std::nullopt;
+}
+
+std::string SpoolEntry::name() const {
+  return key.hex().append(kSuffixes.at(static_cast<size_t>(kind)));
+}
+
+std::vector<SpoolEntry> Spool::list() const {
+  std::error_code error;
+  std::vector<SpoolEntry> entries;
+  for (const std::string& name : names_in(folder_, error)) {
+    if (const auto entry = SpoolEntry::from_name(name)) entries.push_back(*entry);
+  }
+  if (error && error != std::errc::no_such_file_or_directory) {
+    fail("{}: {}", folder_.native(), error.message());
+  }
+  return entries;
+}
+
+std::optional<SpoolFile> Spool::read(const SpoolEntry& entry) const {
+  const std::string name = path(entry);
+  const Descriptor file(
+      open(name.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY));
+  if (!file && errno == ENOENT) return std::nullopt;
+  if (!file && errno == ELOOP) fail("{}: a link, not a spooled crash", name);
+  struct stat status{};
+  if (!file || fstat(file.get(), &status) != 0) fail_errno("{}", name);
+  if (!S_ISREG(status.st_mode)) fail("{}: not a regular file", name);
+  if (status.st_nlink > 1) fail("{}: a link, not a spooled crash", name);
+  // A link that was removed after the opening would leave another user's file with one name.
+  struct stat named{};
+  if (lstat(name.c_str(), &named) != 0 || named.st_ino != status.st_ino) return std::nullopt;
+  const size_t limit = kMaxSizes.at(static_cast<size_t>(entry.kind));
+  const auto size = static_cast<size_t>(status.st_size);
+  if (size > limit) fail("{}: larger than {} bytes", name, limit);
+
+  SpoolFile result{.bytes = std::string(size, '\0'), .owner = status.st_uid};
+  for (std::span<char> rest = result.bytes; !rest.empty();) {
+    const size_t count = read_some(file.get(), rest, name);
+    if (count == 0) fail("{}: cut short while it was read", name);
+    rest = rest.subspan(count);
+  }
+  return result;
+}
+
+bool Spool::remove(const SpoolEntry& entry, std::optional<uid_t> owner) const {
+  const Path name = path(entry);
+  if (struct stat status{}; owner) {
+    if (lstat(name.c_str(), &status) != 0) return errno == ENOENT;
+    if (status.st_uid != *owner) return false;
+  }
+  return unlink(name.c_str()) == 0 || errno == ENOENT;
+}
+
+void Spool::set_aside(const SpoolEntry& entry) const {
+  std::error_code tried_again_later;
+  fs::rename(path(entry), path(entry) += kDamaged, tried_again_later);
+}
+
+void Spool::write(const SpoolEntry& entry, std::string_view bytes) const {
+  create_private_folder(folder_);
+  if (bytes.size() > kMaxSizes.at(static_cast<size_t>(entry.kind))) {
+    fail("{}: {} bytes are too many for one entry", folder_.native(), bytes.size());
+  }
+  if (list().size() >= kSpoolMaxFiles) {
+    fail("{0}: the spool is full. Empty it with: crashfold ingest {0}", folder_.native());
+  }
+  write_file_atomically(path(entry), bytes);
+}
+
+bool Spool::sweep() const {
+  std::error_code ignored;
+  const std::vector<std::string> names = names_in(folder_, ignored);
+  size_t damaged = 0;
+  for (auto name = names.rbegin(); name != names.rend(); ++name) {
+    const Path file = folder_ / *name;
+    const bool is_surplus =
+        name->ends_with(kDamaged) && has_key_at(*name, 0) && ++damaged > kMaxDamagedFiles;
+    const bool is_abandoned =
+        name->starts_with('.') && has_key_at(*name, 1) &&
+        fs::last_write_time(file, ignored) < fs::file_time_type::clock::now() - kMaxDraftAge;
+    if (is_surplus || is_abandoned) unlink(file.c_str());
+  }
+  return fs::remove(folder_ / CRASHFOLD_SPOOL_FULL_MARK, ignored);
+}
+
+}  // namespace crashfold

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "os/file.h"
+#include "proto/key.h"
+
+namespace crashfold {
+
+/// Names a file in a spool.
+struct SpoolEntry {
+  enum class Kind : std::uint8_t {
+    record,   ///< `<key>.crash`: one record of the handler's.
+    request,  ///< `<key>.json`: the line `crashfold: {…}` of a submit request.
+  };
+  Key key;
+  Kind kind = Kind::record;
+
+  /// Nothing if no entry has such a name.
+  static std::optional<SpoolEntry> from_name(std::string_view name);
+  [[nodiscard]] std::string name() const;
+
+  auto operator<=>(const SpoolEntry&) const = default;
+};
+
+struct SpoolFile {
+  std::string bytes;
+  uid_t owner = 0;  ///< Its sender.
+};
+
+/// A folder where crashes wait to be stored. Other users may write there, and several readers may
+/// drain it at once, since a key counts once. A folder that doesn't exist is an empty spool.
+class Spool {
+ public:
+  explicit Spool(Path folder) : folder_(std::move(folder)) {}
+
+  [[nodiscard]] const Path& folder() const { return folder_; }
+  [[nodiscard]] Path path(const SpoolEntry& entry) const { return folder_ / entry.name(); }
+
+  /// Oldest first. Throws `Error` if the folder can't be listed.
+  [[nodiscard]] std::vector<SpoolEntry> list() const;
+
+  /// Nothing if another reader has taken it. Throws `Error` if it is too large or unreadable, or is
+  /// anything but a regular file with one name: a link could pass for another user's file.
+  [[nodiscard]] std::optional<SpoolFile> read(const SpoolEntry& entry) const;
+
+  /// For after the commit. Given an `owner`, another user's file stays. False if it is still there.
+  bool remove(const SpoolEntry& entry, std::optional<uid_t> owner = std::nullopt) const;
+
+  /// Renames an entry that can't be stored to `<name>.damaged`, so that it isn't tried again.
+  void set_aside(const SpoolEntry& entry) const;
+
+  /// Adds an entry atomically, making the folder if need be. Throws `Error`, also if it is full.
+  void write(const SpoolEntry& entry, std::string_view bytes) const;
+
+  /// Removes drafts that writers abandoned, and all but the latest files that were set aside.
+  /// Returns whether a crash has found the spool full since the last call.
+  bool sweep() const;
+
+ private:
+  Path folder_;
+};
+
+}  // namespace crashfold

@@ -1,0 +1,277 @@
+#include "proto/record.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+#include "proto/error.h"
+#include "proto/message.h"
+#include "proto/text.h"
+#include "proto/wire.h"
+
+namespace crashfold {
+namespace {
+
+constexpr std::string_view kMagic = CRASHFOLD_WIRE_MAGIC;
+constexpr std::string_view kTypeNamePrefix = "_ZTS";
+constexpr std::uint64_t kLastSecond = 253'402'300'799;  // Of the year 9999.
+
+static_assert(Pc{kWireReturned} == Pc::returned && Pc{kWireInterrupted} == Pc::interrupted &&
+              Pc{kWireTrampoline} == Pc::trampoline);
+
+std::string_view take(std::string_view& bytes, size_t size) {
+  if (bytes.size() < size) fail("a damaged crash record: a field is cut short");
+  const std::string_view taken = bytes.substr(0, size);
+  bytes.remove_prefix(size);
+  return taken;
+}
+
+std::uint64_t take_number(std::string_view& bytes, size_t size = 8) {
+  const std::string_view taken = take(bytes, size);
+  std::uint64_t number = 0;
+  for (size_t i = size; i-- > 0;) number = number << 8 | static_cast<std::uint8_t>(taken[i]);
+  return number;
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string hex(bytes.size() * 2, '0');
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    hex[2 * i] = kDigits[static_cast<std::uint8_t>(bytes[i]) >> 4];
+    hex[2 * i + 1] = kDigits[bytes[i] & 0xf];
+  }
+  return hex;
+}
+
+/// Calls `visit` with the tag and the place of each field that is plain text.
+void for_each_text(auto& crash, const auto& visit) {
+  visit(kWireHost, crash.event.host);
+  visit(kWireProgram, crash.program);
+  visit(kWireThread, crash.thread);
+  visit(kWireFault, crash.fault);
+  visit(kWireMessage, crash.message);
+  visit(kWireJob, crash.event.job);
+  visit(kWireProject, crash.event.project);
+  visit(kWireRelease, crash.event.release);
+}
+
+void read_module(std::string_view value, Record& record) {
+  if (record.modules.size() == kWireMaxModules) fail("a damaged crash record: too many modules");
+  RecordModule& module = record.modules.emplace_back();
+  module.bias = take_number(value);
+  if (const size_t position = take_number(value, 1); position != kWireNone) {
+    module.descriptor = position;
+  }
+  const size_t id_size = take_number(value, 1);
+  module.build_id = to_hex(take(value, id_size));
+  module.path = value;
+}
+
+void read_frames(std::string_view value, Record& record) {
+  const size_t count = value.size() / kWireFrameSize;
+  if (count > kWireMaxFrames) fail("a damaged crash record: too many frames");
+  record.crash.frames.clear();
+  record.crash.frames.reserve(count);
+  while (!value.empty()) {
+    Frame& frame = record.crash.frames.emplace_back();
+    frame.address = take_number(value);
+    const size_t position = take_number(value, 1);
+    const auto pc = static_cast<Pc>(take_number(value, 1));
+    frame.pc = pc <= Pc::trampoline ? pc : Pc::returned;
+    if (position == kWireNone) continue;
+    if (position >= record.modules.size()) fail("a damaged crash record: a module is missing");
+    const RecordModule& module = record.modules[position];
+    frame.module = module.path;
+    frame.build_id = module.build_id;
+    frame.offset = *frame.address - module.bias;
+  }
+}
+
+/// What the kernel's `si_code` says, for a crash with no message of its own.
+std::string_view meaning_of(std::string_view signal, std::int64_t code) {
+  struct Meaning {
+    std::string_view signal;
+    int code;
+    std::string_view text;
+  };
+  static constexpr std::array<Meaning, 12> kMeanings{{
+      {"SIGSEGV", SEGV_MAPERR, "address not mapped"},
+      {"SIGSEGV", SEGV_ACCERR, "no permission for the mapped address"},
+      {"SIGSEGV", SI_KERNEL, "invalid address or protection fault"},
+      {"SIGBUS", BUS_ADRALN, "misaligned address"},
+      {"SIGBUS", BUS_ADRERR, "no storage behind the mapped address"},
+      {"SIGBUS", BUS_MCEERR_AR, "hardware memory error"},
+      {"SIGFPE", FPE_INTDIV, "integer division by zero or overflow"},
+      {"SIGFPE", FPE_FLTDIV, "floating-point division by zero"},
+      {"SIGFPE", FPE_FLTOVF, "floating-point overflow"},
+      {"SIGFPE", FPE_FLTUND, "floating-point underflow"},
+      {"SIGFPE", FPE_FLTINV, "invalid floating-point operation"},
+      {"SIGILL", ILL_PRVOPC, "privileged instruction"},
+  }};
+  for (const Meaning& meaning : kMeanings) {
+    if (meaning.code == code && meaning.signal == signal) return meaning.text;
+  }
+  return code == SI_USER ? "sent by kill" : "";
+}
+
+void read_field(std::uint64_t tag, std::string_view value, Record& record,
+                std::optional<std::int64_t>& code) {
+  Crash& crash = record.crash;
+  Event& event = crash.event;
+  switch (tag) {
+    case kWireKey:
+      std::ranges::copy(take(value, event.key.bytes.size()), event.key.bytes.begin());
+      break;
+    case kWireTime:
+      event.time = Time(std::chrono::seconds(std::min(take_number(value), kLastSecond)));
+      break;
+    case kWirePid:
+      event.pid = take_number(value);
+      break;
+    case kWireSignal:
+      crash.signal = signal_name(static_cast<std::int64_t>(take_number(value)));
+      break;
+    case kWireSignalCode:
+      code = take_number(value);
+      break;
+    case kWireFaultAddress:
+      crash.fault_address = take_number(value);
+      break;
+    case kWireException:
+      consume(value, "*");  // Marks a type that is local to its file.
+      crash.exception.assign(kTypeNamePrefix).append(value);
+      break;
+    case kWireRank:
+      event.rank = parse_number(value);
+      break;
+    case kWireLabel:
+      if (const size_t equals = value.find('='); equals > 0 && equals < value.size()) {
+        event.tags[std::string(value.substr(0, equals))] = value.substr(equals + 1);
+      }
+      break;
+    case kWireModule:
+      read_module(value, record);
+      break;
+    case kWireFrames:
+      read_frames(value, record);
+      break;
+    case kWireTailMissing:
+      crash.tail_missing = true;
+      break;
+    default:
+      for_each_text(crash, [&](WireTag own, std::string& text) {
+        if (own == tag) text = value;
+      });
+  }
+}
+
+/// Leaves a message as the parser would find it in text.
+void tidy(std::string& message) {
+  message.erase(message.find_last_not_of(" \n") + 1);
+  if (message.starts_with("*** ") && message.ends_with(" ***: terminated")) {
+    message = message.substr(4, message.rfind(" ***") - 4);
+  }
+}
+
+std::string little_endian(std::uint64_t number, size_t size = 8) {
+  std::string bytes;
+  for (size_t i = 0; i < size; ++i, number >>= 8) bytes += static_cast<char>(number);
+  return bytes;
+}
+
+std::string module_value(const RecordModule& module) {
+  std::string id;
+  for (size_t i = 0; i + 1 < module.build_id.size(); i += 2) {
+    id += static_cast<char>(parse_hex(module.build_id.substr(i, 2)).value_or(0));
+  }
+  return little_endian(module.bias) + little_endian(module.descriptor.value_or(kWireNone), 1) +
+         little_endian(id.size(), 1) + id + module.path;
+}
+
+std::string frames_value(const Record& record) {
+  std::string value;
+  for (const Frame& frame : record.crash.frames) {
+    const auto module = std::ranges::find(record.modules, frame.module, &RecordModule::path);
+    const size_t position = module - record.modules.begin();
+    value += little_endian(frame.address.value_or(0));
+    value += little_endian(module == record.modules.end() ? size_t{kWireNone} : position, 1);
+    value += static_cast<char>(frame.pc);
+  }
+  return value;
+}
+
+}  // namespace
+
+bool begins_record(std::string_view bytes) {
+  return !bytes.empty() && kMagic.starts_with(bytes.substr(0, kMagic.size()));
+}
+
+std::optional<size_t> record_size(std::string_view bytes) {
+  if (!bytes.empty() && !begins_record(bytes)) fail("not a crash record");
+  if (bytes.size() < kWireHeaderSize) return std::nullopt;
+  bytes.remove_prefix(kMagic.size());
+  if (const auto version = take_number(bytes, 4); version != kWireVersion) {
+    fail("a crash record of version {}, which needs a newer crashfold", version);
+  }
+  const size_t size = take_number(bytes, 4);
+  if (size < kWireHeaderSize || size > kWireMaxRecordSize) {
+    fail("a damaged crash record: it claims {} bytes, and the limit is {}", size,
+         size_t{kWireMaxRecordSize});
+  }
+  return size;
+}
+
+Record decode_record(std::string_view bytes) {
+  if (const auto size = record_size(bytes); size != bytes.size()) {
+    fail("a damaged crash record: {}",
+         size && *size < bytes.size() ? "bytes follow it" : "it is cut short");
+  }
+  Record record;
+  Crash& crash = record.crash;
+  crash.format = "crashfold";
+  std::optional<std::int64_t> code;
+  for (bytes.remove_prefix(kWireHeaderSize); !bytes.empty();) {
+    const std::uint64_t tag = take_number(bytes, 2);
+    const size_t length = take_number(bytes, 2);
+    read_field(tag, take(bytes, length), record, code);
+  }
+  if (crash.event.key.empty()) fail("a damaged crash record: it has no key");
+  tidy(crash.message);
+  read_message(crash);
+  if (crash.message.empty() && code) crash.message = meaning_of(crash.signal, *code);
+  return record;
+}
+
+std::string encode_record(const Record& record) {
+  const Crash& crash = record.crash;
+  const Event& event = crash.event;
+  std::string body;
+  const auto add = [&](WireTag tag, std::string_view value) {
+    if (value.empty() && tag != kWireTailMissing) return;
+    body.append(little_endian(tag, 2)).append(little_endian(value.size(), 2)).append(value);
+  };
+  add(kWireKey, std::string(event.key.bytes.begin(), event.key.bytes.end()));
+  if (event.time) add(kWireTime, little_endian(event.time->time_since_epoch().count()));
+  if (event.pid) add(kWirePid, little_endian(*event.pid));
+  if (event.rank) add(kWireRank, std::to_string(*event.rank));
+  for (int signal = 1; signal < NSIG && !crash.signal.empty(); ++signal) {
+    if (signal_name(signal) == crash.signal) add(kWireSignal, little_endian(signal));
+  }
+  if (crash.fault_address) add(kWireFaultAddress, little_endian(*crash.fault_address));
+  std::string_view type = crash.exception;
+  consume(type, kTypeNamePrefix);
+  add(kWireException, type);
+  for_each_text(crash, add);
+  for (const auto& [name, value] : event.tags) add(kWireLabel, fmt::format("{}={}", name, value));
+  for (const RecordModule& module : record.modules) add(kWireModule, module_value(module));
+  add(kWireFrames, frames_value(record));
+  if (crash.tail_missing) add(kWireTailMissing, "");
+
+  const size_t size = kWireHeaderSize + body.size();
+  if (size > kWireMaxRecordSize) fail("a crash record of {} bytes is too large", size);
+  return std::string(kMagic) + little_endian(kWireVersion, 4) + little_endian(size, 4) + body;
+}
+
+}  // namespace crashfold

@@ -1,0 +1,45 @@
+#pragma once
+
+// The handler's record, whose bytes proto/wire.h describes. Any bytes are safe to give to these.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "proto/crash.h"
+
+namespace crashfold {
+
+struct RecordModule {
+  std::string path;      ///< As its frames spell it.
+  std::string build_id;  ///< In hex, as read from the process's memory. Empty if it has none.
+  Address bias = 0;      ///< A frame's address, less its offset.
+  /// A position among the descriptors that were passed with the record. Check it against their
+  /// number: a spooled record has none.
+  std::optional<size_t> descriptor;
+
+  bool operator==(const RecordModule&) const = default;
+};
+
+struct Record {
+  /// Its `exception` is a mangled name, which the symbolizer demangles.
+  Crash crash;
+  std::vector<RecordModule> modules;
+};
+
+/// Whether `bytes`, however few, begin as a record does. False for none at all.
+bool begins_record(std::string_view bytes);
+
+/// The size of the record that `bytes` begin with, or nothing until its header is all there.
+/// Throws `Error` if they begin no record, or one of another version or an impossible size.
+std::optional<size_t> record_size(std::string_view bytes);
+
+/// Decodes exactly one record. Throws `Error` if it is damaged.
+Record decode_record(std::string_view bytes);
+
+/// What the handler would send. Each frame needs its `address`, and belongs to the module with its
+/// `module` as path. Throws `Error` if the record is too large.
+std::string encode_record(const Record& record);
+
+}  // namespace crashfold
