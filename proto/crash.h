@@ -192,6 +192,14 @@ struct Crash : Cause {
   }
 };
 
+/// Visits the frames of every stack, the crashing one first.
+void for_each_frame(auto& crash, const auto& visit) {
+  for (auto& frame : crash.frames) visit(frame);
+  for (auto& stack : crash.other_stacks) {
+    for (auto& frame : stack.frames) visit(frame);
+  }
+}
+
 /// "SIGSEGV" for 11, by Linux's numbering. Empty for a number that is no signal.
 std::string signal_name(std::int64_t number);
 

@@ -9,27 +9,6 @@ namespace {
 
 constexpr size_t kMaxBatchCrashes = 20'000;
 constexpr size_t kMaxBatchBytes = 8 << 20;
-constexpr size_t kMaxRememberedBytes = 32 << 20;
-
-void for_each_frame(auto& crash, const auto& visit) {
-  for (auto& frame : crash.frames) visit(frame);
-  for (auto& stack : crash.other_stacks) {
-    for (auto& frame : stack.frames) visit(frame);
-  }
-}
-
-size_t rough_size(const Place& place) {
-  return sizeof place + place.function.size() + place.name.size() + place.file.size();
-}
-
-size_t rough_size(const Crash& crash) {
-  size_t size = sizeof crash + crash.text.size() + crash.message.size();
-  for_each_frame(crash, [&](const Frame& frame) {
-    size += sizeof frame + frame.module.size() + frame.symbol.size() + rough_size(frame);
-    for (const Place& place : frame.inlined) size += rough_size(place);
-  });
-  return size;
-}
 
 Particulars particulars_of(const Crash& crash) {
   Particulars own{crash.message, crash.fault_address, crash.thread, crash.warnings};
@@ -58,14 +37,16 @@ Crash Batch::crash(size_t index) const {
 
 void Batcher::add(Crash&& crash) {
   auto& [request, stacks, occurrences] = batch_.submit;
+  const Key key = raw_key(crash, scratch_);
   const auto [position, unseen] =
-      positions_.try_emplace(raw_key(crash, scratch_), static_cast<std::uint32_t>(stacks.size()));
+      positions_.try_emplace(key, static_cast<std::uint32_t>(stacks.size()));
   if (keep_ == Keep::particulars) {
     const Particulars& own = batch_.particulars.emplace_back(particulars_of(crash));
     batch_bytes_ += own.message.size() + own.addresses.size() * sizeof(own.addresses[0]);
   }
   if (unseen) {
     batch_bytes_ += rough_size(crash);
+    batch_.keys.push_back(key);
     occurrences.push_back({crash.event, position->second});
     stacks.push_back({.received = std::move(crash)});
   } else {
@@ -77,50 +58,25 @@ bool Batcher::full() const {
   return batch_.submit.occurrences.size() >= kMaxBatchCrashes || batch_bytes_ >= kMaxBatchBytes;
 }
 
-Batch Batcher::take() {
-  Batch batch = std::exchange(batch_, {});
-  std::vector<Key> keys(positions_.size());
-  for (const auto& [key, position] : std::exchange(positions_, {})) keys[position] = key;
-  batch_bytes_ = 0;
-  symbolize(batch.submit.stacks, keys);
-  return batch;
-}
-
-void Batcher::symbolize(std::vector<Sample>& samples, const std::vector<Key>& keys) {
-  struct Miss {
-    size_t position;
-    std::uint64_t fingerprint;
-  };
-  std::vector<Miss> misses;
-  std::vector<Crash> crashes;
-  for (size_t position = 0; position < samples.size(); ++position) {
-    Sample& sample = samples[position];
-    // Taken first, so that a file that changes meanwhile is noticed the next time.
-    const std::uint64_t fingerprint = symbolizer_.fingerprint(sample.received);
-    const auto known = remembered_.find(keys[position]);
-    if (known != remembered_.end() && known->second.fingerprint == fingerprint) {
-      sample = known->second.sample;
-    } else {
-      misses.push_back({position, fingerprint});
-      crashes.emplace_back(sample.received).text = {};
+void Batcher::add_files(const SharedFiles& files) {
+  for (const auto& file : files) {
+    if (batch_.files.size() < kMaxPassedFiles && files_.insert(identity_of(*file)).second) {
+      batch_.files.push_back(file);
     }
   }
-  symbolizer_.symbolize(crashes);
-  for (size_t i = 0; i < misses.size(); ++i) {
-    const auto [position, fingerprint] = misses[i];
-    samples[position].symbolized = std::move(crashes[i]);
-    remember(keys[position], samples[position], fingerprint);
-  }
 }
 
-void Batcher::remember(const Key& key, const Sample& sample, std::uint64_t fingerprint) {
-  // Forgetting all at once costs each frequent stack one more look-up.
-  if (remembered_bytes_ > kMaxRememberedBytes) {
-    remembered_.clear();
-    remembered_bytes_ = 0;
-  }
-  remembered_bytes_ += rough_size(sample.received) + rough_size(sample.symbolized);
-  remembered_[key] = {sample, fingerprint};
+Batch Batcher::take_received() {
+  positions_.clear();
+  files_.clear();
+  batch_bytes_ = 0;
+  return std::exchange(batch_, {});
+}
+
+Batch Batcher::take() {
+  Batch batch = take_received();
+  cache_.symbolize(batch.submit.stacks, batch.keys, std::exchange(batch.files, {}));
+  return batch;
 }
 
 }  // namespace crashfold

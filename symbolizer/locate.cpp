@@ -15,8 +15,8 @@ namespace crashfold {
 namespace {
 
 /// Every module and debug file is opened here.
-ElfFile open_elf(const Path& path) {
-  const Descriptor file = open_regular(path);
+ElfFile open_elf(const SymbolPaths& paths, const Path& path) {
+  const Descriptor file = open_as(paths.reader, path);
   try {
     return ElfFile(file);
   } catch (const Error& error) {
@@ -65,7 +65,7 @@ std::optional<ElfFile> find_debug_file(const SymbolPaths& paths, const Path& pat
     const std::uint64_t stamp = opened.sources.emplace_back(candidate, stamp_of(candidate)).second;
     if (stamp == 0 || stamp == opened.sources.front().second) continue;
     try {
-      ElfFile debug = open_elf(candidate);
+      ElfFile debug = open_elf(paths, candidate);
       const bool matches = build_id.empty() ? link && debug.crc() == link->crc
                                             : debug.identity().build_id == build_id;
       if (!matches) fail("{}: from another build", candidate.native());
@@ -127,10 +127,10 @@ std::uint64_t stamp_of(const Path& path) {
   return XXH3_64bits(facts.data(), sizeof facts) | 1;
 }
 
-OpenedImage open_image(const SymbolPaths& paths, const Path& path) {
+OpenedImage open_image(const SymbolPaths& paths, const Path& path, const Descriptor* passed) {
   OpenedImage opened{.sources = {{path, stamp_of(path)}}};
   try {
-    ElfFile binary = open_elf(path);
+    ElfFile binary = passed != nullptr ? ElfFile(*passed) : open_elf(paths, path);
     auto debug = binary.has_dwarf() ? std::nullopt : find_debug_file(paths, path, binary, opened);
     opened.image = make_elf_image(std::move(binary), std::move(debug));
   } catch (const Error& error) {

@@ -30,6 +30,8 @@ struct OpenedImage {
 };
 
 /// Reads headers only. Looks for a debug file by build id, then by debug link.
-OpenedImage open_image(const SymbolPaths& paths, const Path& path);
+/// Given `passed`, that is the binary, and `path` only says where its debug file may be.
+OpenedImage open_image(const SymbolPaths& paths, const Path& path,
+                       const Descriptor* passed = nullptr);
 
 }  // namespace crashfold

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "proto/error.h"
+#include "symbolizer/elf/elf_file.h"
+
 namespace crashfold {
 namespace {
 
@@ -31,9 +34,10 @@ std::shared_ptr<const Module> ModuleCache::search(const std::string& name,
   std::vector<Path> candidates = binary_candidates(paths_, name);
   std::ranges::move(program_candidates(name), back_inserter(candidates));
   std::ranges::move(build_id_candidates(paths_, build_id), back_inserter(candidates));
+  if (auto passed = find_passed(name, build_id)) return passed;
   std::shared_ptr<const Module> first;
   for (const Path& path : candidates) {
-    if (stamp_of(path) == 0) continue;
+    if (stamp_of(path) == 0 || !may_read(paths_.reader, path)) continue;
     auto module = open(path);
     if (build_id.empty()) return module;
     if (module->image && module->image->identity().build_id == build_id) return module;
@@ -44,17 +48,49 @@ std::shared_ptr<const Module> ModuleCache::search(const std::string& name,
 
 std::shared_ptr<const Module> ModuleCache::open(const Path& path) {
   const auto known = std::ranges::find_if(open_, [&](const auto& module) {
-    return module->sources.front().first.native() == path.native();
+    return !module->is_passed && module->sources.front().first.native() == path.native();
   });
   if (known != open_.end() && is_current(**known)) {
     open_.splice(open_.begin(), open_, known);
     return open_.front();
   }
   if (known != open_.end()) open_.erase(known);
-  if (open_.size() == kMaxOpen) open_.pop_back();
   std::error_code ignored;
-  return open_.emplace_front(std::make_shared<Module>(
-      Module{open_image(paths_, path), std::filesystem::canonical(path, ignored).parent_path()}));
+  return keep({open_image(paths_, path), std::filesystem::canonical(path, ignored).parent_path()});
+}
+
+std::shared_ptr<const Module> ModuleCache::keep(Module module) {
+  if (open_.size() == kMaxOpen) open_.pop_back();
+  return open_.emplace_front(std::make_shared<Module>(std::move(module)));
+}
+
+void ModuleCache::use_files(SharedFiles files) {
+  unread_files_ = std::move(files);
+  files_.clear();
+  refresh();
+}
+
+std::shared_ptr<const Module> ModuleCache::find_passed(const std::string& name,
+                                                       const std::string& build_id) {
+  if (build_id.empty()) return nullptr;
+  // One that is open already also serves the same build's crashes that came with no files.
+  const auto known = std::ranges::find_if(open_, [&](const auto& module) {
+    return module->is_passed && module->image->identity().build_id == build_id &&
+           is_current(*module);
+  });
+  if (known != open_.end()) return *known;
+
+  for (const auto& file : std::exchange(unread_files_, {})) {
+    try {
+      files_.emplace(ElfFile(*file).identity().build_id, file);
+    } catch (const Error&) {
+      continue;  // It stands for no module, which is then looked for by name.
+    }
+  }
+  const auto file = files_.find(build_id);
+  if (file == files_.end()) return nullptr;
+  OpenedImage opened = open_image(paths_, name, file->second.get());
+  return opened.image ? keep({std::move(opened), Path(name).parent_path(), true}) : nullptr;
 }
 
 }  // namespace crashfold

@@ -9,7 +9,8 @@ namespace crashfold {
 
 /// The file that stands for a module here. With neither image nor failure, there is none.
 struct Module : OpenedImage {
-  Path folder;  ///< With links resolved.
+  Path folder;             ///< With links resolved.
+  bool is_passed = false;  ///< It came as an open file, and may not be the one at its path.
 };
 
 /// Finds modules, and keeps those that were used last open.
@@ -26,12 +27,18 @@ class ModuleCache {
   /// Has `find` look at the file system again. Until then it repeats its answers.
   void refresh() { answers_.clear(); }
 
+  void use_files(SharedFiles files);
+
  private:
+  std::shared_ptr<const Module> find_passed(const std::string& name, const std::string& build_id);
+  std::shared_ptr<const Module> keep(Module module);
   std::shared_ptr<const Module> search(const std::string& name, const std::string& build_id);
   std::shared_ptr<const Module> open(const Path& path);
 
   SymbolPaths paths_;
-  std::list<std::shared_ptr<const Module>> open_;  ///< The last used first.
+  SharedFiles unread_files_;
+  std::map<std::string, std::shared_ptr<const Descriptor>> files_;  ///< By build id.
+  std::list<std::shared_ptr<const Module>> open_;                   ///< The last used first.
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const Module>> answers_;
 };
 

@@ -161,6 +161,8 @@ Symbolizer::Symbolizer(SymbolPaths paths)
 
 Symbolizer::~Symbolizer() = default;
 
+void Symbolizer::use_files(SharedFiles files) { modules_->use_files(std::move(files)); }
+
 void Symbolizer::symbolize(std::span<Crash> crashes) {
   modules_->refresh();
   for (Crash& crash : crashes) symbolize_one(crash, *modules_);
@@ -173,6 +175,7 @@ std::uint64_t Symbolizer::fingerprint(const Crash& crash) const {
     for (const Frame& frame : stack) {
       if (!has_module(frame)) continue;
       const auto module = modules_->find(frame.module, frame.build_id);
+      if (module->is_passed) hash = ~hash;
       for (const auto& [path, stamp] : module->sources) {
         hash = XXH3_64bits_withSeed(&stamp, sizeof stamp, hash);
       }

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "os/passing.h"
+#include "os/user.h"
 #include "proto/crash.h"
 
 namespace crashfold {
@@ -16,6 +18,17 @@ struct SymbolPaths {
   std::string sysroot;                  ///< The crashed machine's root, as seen from here.
   std::string exe;  ///< The executable, which traces often name by a bare or relative `argv[0]`.
   std::vector<std::pair<std::string, std::string>> maps;  ///< Path prefixes: from, to.
+  std::optional<User> reader;  ///< If set, a file that this user couldn't read counts as missing.
+
+  bool operator==(const SymbolPaths&) const = default;
+
+  static void fields(auto& self, auto& field) {
+    field("debug_dirs", self.debug_dirs);
+    field("sysroot", self.sysroot);
+    field("exe", self.exe);
+    field("maps", self.maps);
+    field("reader", self.reader);
+  }
 };
 
 class ModuleCache;
@@ -26,6 +39,10 @@ class Symbolizer {
  public:
   explicit Symbolizer(SymbolPaths paths);
   ~Symbolizer();
+
+  /// Open binaries that came with the crashes. Each serves the modules that have its build id,
+  /// before any file that is found by name, until the next call.
+  void use_files(SharedFiles files);
 
   /// Completes the frames of every stack in place. Afterwards each frame has a `name` if it has a
   /// symbol or a module, and one with no line says why in `unresolved`. A binary that isn't the
