@@ -35,7 +35,6 @@ class Reading {
                                  summary_.inputs_without_trace - kMaxNamedEmptyInputs,
                                  summary_.inputs));
     }
-    summary_.crashes = progress_.crashes;
     return summary_;
   }
 
@@ -115,7 +114,6 @@ class Reading {
 
   void summarize(std::string_view name, const ParseSummary& parsed) {
     ++summary_.inputs;
-    summary_.signals_without_trace += parsed.signals_without_trace;
     for (const std::string& warning : parsed.warnings) {
       sinks_.warning(fmt::format("{}: {}", name, warning));
     }

@@ -26,8 +26,6 @@ struct ReadingSummary {
   std::uint64_t inputs = 0;  ///< Read to their ends.
   std::uint64_t inputs_without_trace = 0;
   std::uint64_t failures = 0;  ///< Inputs that couldn't be read. Each had its warning.
-  std::uint64_t crashes = 0;
-  std::uint64_t signals_without_trace = 0;
 };
 
 /// Parses and symbolizes files, folders and standard input. A batch spans inputs, and is given out
