@@ -35,7 +35,9 @@ class Tally {
   /// New groups come first, then the largest.
   report::IngestSummary summarize(Client& client) const {
     std::vector<std::pair<std::string, Counts>> shown(groups_.begin(), groups_.end());
-    std::ranges::stable_sort(shown, std::greater(), [](const auto& entry) { return entry.second; });
+    std::ranges::sort(shown, [](const auto& a, const auto& b) {
+      return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+    });
     shown.resize(std::min(shown.size(), kMaxGroupsShown));
 
     report::IngestSummary summary = summary_;

@@ -24,7 +24,7 @@ struct Options : InputOptions {
   }
 };
 
-/// The groups of the inputs, in the order of their first crashes, each with its best sample.
+/// The groups of the inputs, each with its best sample.
 class Groups {
  public:
   void add(const Batch& batch, const std::vector<Signature>& signatures) {
@@ -44,7 +44,8 @@ class Groups {
     if (groups_.empty()) return;
     const report::Style style = output_style();
     const auto frames = options.all_frames ? report::Frames::all : report::Frames::folded;
-    std::ranges::stable_sort(groups_, std::greater(), &Group::count);
+    std::ranges::sort(groups_, {},
+                      [](const Group& group) { return std::pair(-group.count, group.id); });
     print(report::crashes_in_groups(std::ssize(events_), std::ssize(groups_)) + '\n');
     for (GroupDetail& group : groups_) {
       group.source = find_source(group, options.settings.symbols);
@@ -86,7 +87,8 @@ int run(Flags& flags) {
 
 }  // namespace
 
-const Command kSymbolize{"symbolize", "Print the crashes in logs with their lines; store nothing", R"(
+const Command kSymbolize{"symbolize", "Print the crashes in logs with their lines; store nothing",
+                         R"(
   crashfold symbolize job.log
   ./app 2>&1 | crashfold symbolize --exe ./app
   crashfold symbolize --map /opt/app=$HOME/app/build node*.log

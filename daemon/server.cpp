@@ -75,7 +75,6 @@ class Server {
       error_code error;
       Local::socket socket = acceptor_.accept(error);
       if (error) return error == asio::error::would_block;
-      socket.non_blocking(true);
       const auto client = std::make_shared<Connection>(std::move(socket));
       clients_.insert(client);
       read(client);
@@ -84,13 +83,15 @@ class Server {
 
   void read(const Client& client) {
     if (queued_ >= kMaxQueued) return held_back_.push_back(client);
-    error_code error;
-    const size_t size = client->socket.read_some(asio::buffer(buffer_), error);
-    if (error == asio::error::would_block) return await_bytes(client);
-    if (error) {
+    // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): it neither blocks nor holds a
+    // lock
+    const ssize_t size =
+        recv(client->socket.native_handle(), buffer_.data(), buffer_.size(), MSG_DONTWAIT);
+    if (size < 0 && errno == EAGAIN) return await_bytes(client);
+    if (size <= 0) {
       client->conversation.end(client->cut_short);  // Whether it closed or died.
     } else {
-      client->conversation.receive({buffer_.data(), size});
+      client->conversation.receive({buffer_.data(), static_cast<size_t>(size)});
     }
     advance(client);
     // The other clients get their turns before this one's next.

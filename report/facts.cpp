@@ -83,7 +83,7 @@ std::string short_location(const Place& place) {
 }
 
 std::string cause(const Group& group) {
-  const std::string kind = group.kind.substr(0, group.kind.find(':'));
+  std::string kind = group.kind.substr(0, group.kind.find(':'));
   if (kind.empty() || kind == "abort") return group.signal.empty() ? kind : group.signal;
   return kind;
 }

@@ -69,6 +69,7 @@ std::string source(const GroupDetail& group, const Style& style) {
 std::string variants(const GroupDetail& group, const Style& style) {
   if (group.variant_count < 2) return "";
   std::vector<Row> rows;
+  rows.reserve(group.variants.size());
   for (const Variant& variant : group.variants) {
     rows.push_back({{variant.id},
                     {number(variant.count)},

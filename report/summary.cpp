@@ -62,6 +62,7 @@ std::string ingest_text(const IngestSummary& summary, const Style& style) {
   const bool totals_differ = std::ranges::any_of(
       summary.entries, [](const auto& entry) { return entry.added != entry.group.count; });
   std::vector<Row> rows;
+  rows.reserve(summary.entries.size());
   for (const auto& [group, added, is_new] : summary.entries) {
     rows.push_back(group_row(group, totals_differ ? number(added) : "",
                              is_new ? Cell{"new", Tone::fresh} : Cell{group.status}, style));

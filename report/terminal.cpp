@@ -15,7 +15,7 @@ bool starts_code_point(char c) { return (c & 0xc0) != 0x80; }
 /// The position of code point number `count`.
 size_t advance(std::string_view text, size_t count) {
   size_t at = 0;
-  while (at < text.size() && !(starts_code_point(text[at]) && count-- == 0)) ++at;
+  while (at < text.size() && (!starts_code_point(text[at]) || count-- > 0)) ++at;
   return at;
 }
 

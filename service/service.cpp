@@ -31,7 +31,7 @@ void validate(const Submit& request) {
   }
 }
 
-const Path& named(const Path& database) {
+Path named(const Path& database) {
   if (database.empty()) fail("HOME is not set, so name a database with --db PATH");
   return database;
 }
@@ -127,8 +127,17 @@ std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks) {
 }
 
 GroupDetail describe_stack(const Sample& sample, const Signature& signature) {
-  return {{{}, signature.group, signature.text, signature.kind, sample.symbolized.signal, signature.culprit, "", signature.provisional},
-          sample.symbolized, signature.verdicts, line_from_binary(sample, signature.verdicts)};
+  return {{{},
+           signature.group,
+           signature.text,
+           signature.kind,
+           sample.symbolized.signal,
+           signature.culprit,
+           "",
+           signature.provisional},
+          sample.symbolized,
+          signature.verdicts,
+          line_from_binary(sample, signature.verdicts)};
 }
 
 }  // namespace crashfold

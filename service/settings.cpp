@@ -20,7 +20,7 @@ std::pair<std::string, std::string> split_pair(Value value, std::string_view for
   return {value.substr(0, equals), value.substr(equals + 1)};
 }
 
-Value nonempty(Value value) {
+std::string nonempty(Value value) {
   if (value.empty()) fail("the path is empty");
   return value;
 }

@@ -54,7 +54,7 @@ std::vector<VariantRow> variants_of(Connection& db, const std::string& group) {
     }
   }
   if (variants.empty()) fail("group {} has no crashes", group);
-  std::ranges::stable_sort(variants, std::greater(), &Totals::count);
+  std::ranges::sort(variants, {}, [](const Variant& v) { return std::pair(-v.count, v.id); });
   return variants;
 }
 
@@ -89,7 +89,7 @@ std::vector<Share> commonest_first(const Shares& shares) {
   for (const auto& [name, totals] : shares) {
     if (!name.empty()) sorted.push_back({totals, name});
   }
-  std::ranges::stable_sort(sorted, std::greater(), &Totals::count);
+  std::ranges::sort(sorted, {}, [](const Share& s) { return std::pair(-s.count, s.name); });
   return sorted;
 }
 
@@ -145,6 +145,7 @@ std::vector<std::optional<Signature>> Store::signatures(std::span<const SignedSt
 GroupList Store::list(const ListGroups& request) {
   const store::Transaction moment(db_, store::Access::read);
   std::vector<std::string> ids;
+  ids.reserve(request.groups.size());
   for (const std::string& prefix : request.groups) ids.push_back(full_id(db_, prefix));
   GroupList list;
   if (ids.empty()) {

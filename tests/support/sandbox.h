@@ -46,7 +46,7 @@ class Sandbox {
 /// Shows both texts when it fails.
 #define CHECK_CONTAINS(text, part)                                                \
   do {                                                                            \
-    const std::string whole_(text);                                               \
+    const std::string& whole_ = std::string(text);                                \
     const std::string part_(part);                                                \
     CHECK_MESSAGE(::crashfold::contains(whole_, part_), part_, " in:\n", whole_); \
   } while (false)
