@@ -25,6 +25,7 @@ include(cmake/folders.cmake)
 add_custom_target(product)
 
 add_subdirectory(proto)
+add_subdirectory(handler)
 add_subdirectory(os)
 add_subdirectory(symbolizer)
 add_subdirectory(parser)

@@ -19,7 +19,7 @@ constexpr std::string_view kTypeNamePrefix = "_ZTS";
 constexpr std::uint64_t kLastSecond = 253'402'300'799;  // Of the year 9999.
 
 static_assert(Pc{kWireReturned} == Pc::returned && Pc{kWireInterrupted} == Pc::interrupted &&
-              Pc{kWireTrampoline} == Pc::trampoline);
+              Pc{kWireAdjusted} == Pc::adjusted);
 
 std::string_view take(std::string_view& bytes, size_t size) {
   if (bytes.size() < size) fail("a damaged crash record: a field is cut short");

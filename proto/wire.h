@@ -60,7 +60,7 @@ enum WireTag {
 };
 
 // What a frame's address points at.
-enum WirePc { kWireReturned = 0, kWireInterrupted = 1, kWireTrampoline = 3 };
+enum WirePc { kWireReturned = 0, kWireInterrupted = 1, kWireAdjusted = 2 };
 
 // A spool is a folder with one record a file, named by its key in hex and this suffix. Names that
 // begin with a dot are not records. A writer must be able to list the folder to keep it bounded,

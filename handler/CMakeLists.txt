@@ -1,0 +1,30 @@
+add_library(crashfold_library SHARED
+  actions.c crashfold.c delivery.c dispatch.c fault.c files.c guard.c interpose.c last_words.c
+  modules.c record.c reporter.c settings.c signal_stack.c spool.c unwind.c)
+crashfold_target(crashfold_library)
+set_target_properties(crashfold_library PROPERTIES
+  OUTPUT_NAME crashfold EXPORT_NAME crashfold SOVERSION 0 C_STANDARD 11 C_VISIBILITY_PRESET hidden)
+target_compile_definitions(crashfold_library PRIVATE _GNU_SOURCE)
+# The guard jumps between stacks, which a fortified longjmp refuses. A sanitizer's runtime can't be
+# brought into other programs.
+target_compile_options(crashfold_library PRIVATE
+  -U_FORTIFY_SOURCE -fasynchronous-unwind-tables -fno-sanitize=all)
+# Binding a symbol late takes a lock and much stack. The kernel keeps our handler after a dlclose.
+target_link_options(crashfold_library PRIVATE
+  -fno-sanitize=all LINKER:-z,now,-z,nodelete,-z,defs,--build-id)
+add_dependencies(product crashfold_library)
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/crashfold)
+write_basic_package_version_file(crashfold-config-version.cmake COMPATIBILITY SameMinorVersion)
+file(RELATIVE_PATH libdir_to_includedir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(crashfold.pc.in crashfold.pc @ONLY)
+
+install(TARGETS crashfold_library EXPORT crashfold-targets
+        LIBRARY COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES crashfold.h TYPE INCLUDE COMPONENT library)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/crashfold.pc
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT library)
+install(EXPORT crashfold-targets NAMESPACE crashfold:: DESTINATION ${package_dir} COMPONENT library)
+install(FILES crashfold-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/crashfold-config-version.cmake
+        DESTINATION ${package_dir} COMPONENT library)
