@@ -28,7 +28,9 @@ size_t read_last_words(std::span<const std::string_view> lines, Cause& cause) {
         found.message = trim(lines[i + 1].substr(lines[i + 1].find("what():") + 7));
       }
     } else if (const Match words = fatal.search(lines[i])) {
-      found.message = words[0];
+      std::string_view text = words[0];
+      if (text.ends_with(" ***")) text.remove_suffix(4);  // The frame around malloc's message.
+      found.message = text;
     } else {
       continue;
     }

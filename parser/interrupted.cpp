@@ -28,6 +28,7 @@ bool is_trampoline_by_name(std::string_view symbol) {
                                                            "__GI_killpg",
                                                            "_L_unlock_13"};
   if (symbol.ends_with("()")) symbol.remove_suffix(2);
+  if (symbol.starts_with(".annobin_sigaction")) return true;  // Red Hat's mark of that file.
   return !symbol.empty() && std::ranges::find(kNames, symbol) != kNames.end();
 }
 

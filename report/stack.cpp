@@ -153,6 +153,11 @@ std::vector<std::string> stack_notes(const Crash& crash, const std::vector<Verdi
     notes.push_back(fmt::format("No lines for {}{}: {}", fmt::join(names, ", "),
                                 more == 0 ? "" : fmt::format(" and {} more", more), advice));
   }
+  if (!crash.tail_missing && !crash.frames.empty() && crash.frames.back().pc == Pc::trampoline) {
+    notes.emplace_back(
+        "The stack ends at the signal, as after a call through a null or wild pointer. "
+        "A debugger can show the caller.");
+  }
   if (crash.head_missing) notes.emplace_back("The trace's first frames are missing.");
   if (crash.tail_missing) notes.emplace_back("The trace is cut off: its last frames are missing.");
   return notes;

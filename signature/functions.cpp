@@ -72,6 +72,27 @@ Role role_of(const Function& function) {
   }
 }
 
+/// UCX's plumbing has static functions, which a stripped libucs can't name. Only their place
+/// tells them from a crash in libucs itself.
+void cut_nameless_ucx_plumbing(std::span<Function> functions) {
+  size_t expected = 0;
+  const Function* named = nullptr;
+  for (Function& function : functions) {
+    if (function.is_named) {
+      named = &function;
+      const std::string& name = function.verdict.name;
+      expected = name == "ucs_handle_error" ? 2 : name == "ucs_fatal_error_message" ? 1 : 0;
+    } else if (expected > 0 && function.module == named->module &&
+               function.frame->pc != Pc::interrupted) {
+      --expected;
+      function.verdict.role = named->verdict.role;
+      function.verdict.rule = named->verdict.rule;
+    } else {
+      expected = 0;
+    }
+  }
+}
+
 /// How many functions came after the crash. A handler that raises the signal again is interrupted
 /// in turn; but a crash inside the handler of some other signal is that handler's own.
 size_t handler_depth(std::span<const Function> functions) {
@@ -104,6 +125,9 @@ std::vector<Function> judge_functions(const Crash& crash, const Rules& rules) {
     const auto add = [&](const Place& place) {
       functions.push_back({&frame, &place, normalize_module(frame.module)});
       functions.back().verdict.frame = index;
+      // Some printers name no module, but only glibc has these aliases.
+      if (frame.module.empty() && place.name.starts_with("__GI_"))
+        functions.back().module = "libc.so";
       name_function(functions.back(), crash);
     };
     std::ranges::for_each(frame.inlined, add);
@@ -117,6 +141,7 @@ std::vector<Function> judge_functions(const Crash& crash, const Rules& rules) {
     function.verdict.role = role_of(function);
     if (function.rule != nullptr) function.verdict.rule = function.rule->name;
   }
+  cut_nameless_ucx_plumbing(functions);
   for (Function& function : std::span(functions).first(handler_depth(functions))) {
     if (function.verdict.role != Role::handler)
       function.verdict.rule = "above the interrupted frame";

@@ -97,16 +97,24 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
 size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
   static const Pattern logged(R"(^.*\[\d\d:\d\d:\d\d\] (?:: )?(\S+):(\d+): *(.*))");
   static const Pattern caught(R"(Segmentation fault: \d+|Fatal Error: [A-Z]|got signal \d+)");
+  // An error with no time and position must not take those of an ordinary log line above it.
+  static const Pattern unlogged(R"((?:(?:XGBoost|MXNet|DGL|TVM|Treelite)Error|what\(\)): +(.+))");
+  const auto read_text = [&](std::string_view first, size_t at) {
+    cause.message = first;
+    for (const std::string_view more : lines.subspan(at + 1)) {
+      cause.message.append(cause.message.empty() ? "" : "\n").append(more);
+    }
+  };
   for (size_t i = lines.size(); i-- > 0;) {
     if (lines.size() - i <= 2 && caught.occurs_in(lines[i])) {
       cause.signal = signal_in(lines[i]);
     } else if (const Match found = logged.search(lines[i])) {
       cause.message_file = found[1];
       cause.message_line = parse_number<std::uint32_t>(found[2]).value_or(0);
-      cause.message = found[3];
-      for (const std::string_view more : lines.subspan(i + 1)) {
-        cause.message.append(cause.message.empty() ? "" : "\n").append(more);
-      }
+      read_text(found[3], i);
+    } else if (const Match error = unlogged.search(lines[i])) {
+      if (error[1].starts_with("Traceback")) return 0;  // Its message follows the frames.
+      read_text(error[1], i);
     } else {
       continue;
     }

@@ -9,6 +9,7 @@
 #include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
+#include "parser/interrupted.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -16,6 +17,14 @@ namespace crashfold::formats {
 namespace {
 
 constexpr size_t kSignalLinesAbove = 16;
+constexpr size_t kDeepestTrampoline = 4;
+/// Stands for a static executable, whose frames glibc prints as addresses alone.
+constexpr std::string_view kStaticProgram = "<program>";
+
+bool is_bare_fixed_address(const Frame& frame) {
+  const Address address = frame.address.value_or(0);
+  return frame.module.empty() && frame.symbol.empty() && address >> 16 != 0 && address >> 32 == 0;
+}
 
 bool has_module_and_offset(const Frame& frame) {
   return !frame.module.empty() &&
@@ -40,6 +49,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
     // A bare address can continue a trace, but would begin one in any log that prints pointers.
     piece.guessed = piece.content.module.empty() && piece.content.symbol.empty();
     if (piece.guessed && !trim(line.substr(0, *start)).empty()) return false;
+    if (open == nullptr && is_bare_fixed_address(piece.content)) piece.guessed = false;
     return piece.is(Piece::frame, read_number(line, *start, piece));
   }
   piece.content = {};
@@ -57,9 +67,10 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
 
 size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
   static const Pattern address(R"((?i)address[:= ]*(0x[0-9a-f]+|\(nil\)))");
+  static const Pattern set_up(R"((?i)\b(?:install(?:ed|ing)|register(?:ed|ing)|ignoring) )");
   for (size_t i = lines.size(); i-- > 0 && lines.size() - i <= kSignalLinesAbove;) {
     cause.signal = signal_in(lines[i]);
-    if (cause.signal.empty()) continue;
+    if (cause.signal.empty() || set_up.occurs_in(lines[i])) continue;
     // The shell's word on the run before this one.
     if (contains(lines[i], "(core dumped)")) break;
     if (const Match found = address.search(lines[i]))
@@ -70,13 +81,34 @@ size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
   return 0;
 }
 
+/// Gives a static executable's frames a module, so that a binary can be named for them.
+void attribute_to_static_program(Trace& trace) {
+  std::vector<Frame>& frames = trace.sections.back().frames;
+  const bool has_cause = !trace.crash.signal.empty() || !trace.crash.message.empty();
+  if (!has_cause || frames.size() < 3 || !is_bare_fixed_address(frames.front())) return;
+  for (Frame& frame : frames) {
+    if (!is_bare_fixed_address(frame)) continue;
+    frame.module = kStaticProgram;
+    frame.offset = frame.address;
+  }
+  if (trace.crash.signal.empty()) return;
+  // glibc aligns the trampoline. The binary corrects a wrong guess.
+  for (size_t i = 1; i < std::min(frames.size() - 1, kDeepestTrampoline + 1); ++i) {
+    if (frames[i].address.value_or(1) % 16 != 0) continue;
+    mark_trampoline(frames, i);
+    return;
+  }
+}
+
 bool finish(Trace& trace) {
+  attribute_to_static_program(trace);
   const std::vector<Frame>& frames = trace.frames();
   const bool is_announced = trace.is_announced || !trace.crash.signal.empty();
   trace.crash.head_missing = trace.first_index > 1;
   return (is_announced || frames.size() > 1) &&
          std::ranges::any_of(frames, [&](const Frame& frame) {
-           return has_module_and_offset(frame) || (is_announced && !frame.module.empty());
+           return has_module_and_offset(frame) || frame.module == kStaticProgram ||
+                  (is_announced && !frame.module.empty());
          });
 }
 

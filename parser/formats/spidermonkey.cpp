@@ -3,6 +3,8 @@
 //   TypeError: grid is undefined
 //   refine@resource://app/grid.sys.mjs:88:17
 //   async*run/<@https://example.org/main.js:12:3
+//
+// Firefox's console copies a frame as `    refine https://example.org/grid.js:88`.
 
 #include "parser/format.h"
 #include "proto/pattern.h"
@@ -11,18 +13,52 @@
 namespace crashfold::formats {
 namespace {
 
+/// Frames with no line to give: WebAssembly, and Safari's built-in functions.
+bool read_lineless_frame(std::string_view line, const Trace* open, Piece& piece) {
+  static const Pattern wasm(R"(^\s*([^@]*)@(\S.*):wasm-function\[(\d+)\]:0x[0-9a-f]+$)");
+  static const Pattern native(R"(^\s*(?:[\w$ ]*@)?\[native code\]$|^\s*\(Async: [^()]*\)$)");
+  if (const Match found = wasm.search(line)) {
+    // What stands before the name may be a prefix that isn't known yet.
+    const std::string_view head = found[1];
+    const size_t start = head.substr(0, head.find_first_of("(<")).find_last_of(" *") + 1;
+    piece.content.name = head.substr(start);
+    if (piece.content.name.empty()) piece.content.name.append("function ").append(found[3]);
+    piece.content.function = piece.content.name;
+    piece.content.file = found[2];
+    return piece.is(Piece::frame, head.data() + start - line.data());
+  }
+  return open != nullptr && native.occurs_in(line) && piece.is(Piece::filler);
+}
+
+/// Frames with no `@`: the console's, and Safari's anonymous functions.
+bool read_plain_frame(std::string_view line, const Trace* open, Piece& piece) {
+  static const Pattern console(
+      R"(^\s{2,}([\w$.#/<>]+) ([a-z-]+://\S+\.(?:m?js|jsm|[jt]sx?|html)(?:\?\S*)?):(\d+)$)");
+  static const Pattern anonymous(R"(^\s*()([a-z-]+://\S+/\S+):(\d+):\d+$)");
+  Match found = console.search(line);
+  if (!found && open != nullptr) found = anonymous.search(line);
+  if (!found || found[1] == "at") return false;
+  if (found[1] != "<anonymous>") piece.content.function = piece.content.name = found[1];
+  piece.content.file = found[2];
+  piece.content.line = parse_number<std::uint32_t>(found[3]).value_or(0);
+  return piece.is(Piece::frame, 0, Piece::open);
+}
+
 bool read(std::string_view line, const Trace* open, Piece& piece) {
   // An asynchronous call's cause comes before a star. A name may hold a quoted property.
   static const Pattern frame(
       R"re((?:((?:JSActor |promise |[\w.]+ (?:handler|callback))?[\w.]*)\*)?)re"
-      R"re(((?:[gs]et |async )?(?:[\w$.#/<>-]|\["[^"]*"\]|\[[\w.]+\])*)@)re"
-      R"re(((?:[a-z-]+:|/|self-hosted|debugger eval code)\S*?(?: -> \S+?| line \d+ > \w+)*))re"
+      R"re(((?:[gs]et |async |global |module |eval )?(?:[\w$.#/<>-]|\["[^"]*"\]|\[[\w.]+\])*)@)re"
+      R"re(((?:[a-z-]+:|/|self-hosted|debugger eval code|[\w./-]+\.m?js\b)\S*?(?: -> \S+?| line \d+ > \w+)*))re"
       R"re(:(\d+)(?::\d+)?[\s"',)\]]*$)re");
   static const Pattern cut_frame(R"(^\s*[\w$.#/<*-]*@[a-z-]+://\S*$)");
   const Match found = frame.search(line);
-  if (!found) return cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
+  if (!found) {
+    return read_lineless_frame(line, open, piece) || read_plain_frame(line, open, piece) ||
+           (cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial));
+  }
   // user@host:port has the same shape, but neither a scheme nor a path.
-  if (open == nullptr && !contains(found[3], "/")) return false;
+  if (open == nullptr && !contains(found[3], "/") && !found[3].ends_with("js")) return false;
   std::string_view url = found[3];
   if (const size_t arrow = url.rfind(" -> "); arrow != std::string_view::npos) {
     url.remove_prefix(arrow + 4);

@@ -61,14 +61,23 @@ bool read_signal(std::string_view line, Piece& piece) {
   return piece.is(Piece::head, column, close == rest.end() ? Piece::partial : Piece::closed);
 }
 
-bool read_fatal_error(std::string_view line, Piece& piece) {
-  static const Pattern error(R"((\[[^\[\]]+\]) +(\S+):(\d+) +((?:Assertion `|Fatal: |Bug: ).*))");
+/// A transport's fatal error has no word to say so. It lacks the "UCX" of an ordinary log line.
+bool read_fatal_error(std::string_view line, const Trace* open, Piece& piece) {
+  static const Pattern error(R"((\[[^\[\]]+\]) +(\S+):(\d+) +(\S.*))");
+  static const Pattern announced("^(?:Assertion `|Fatal: |Bug: )");
   const Match found = error.search(line);
   if (!found || read_label(found[1], piece) != 0) return false;
+  if (!announced.occurs_in(found[4])) {
+    if (!piece.tid || found[4].starts_with("UCX ")) return false;
+    // Each further line of a message has the label and position again.
+    const bool goes_on = open != nullptr && open->crash.event.pid == piece.pid &&
+                         open->crash.message_file == found[2] && !open->has_frames();
+    if (goes_on || contains(found[4], " wqe[")) return piece.is(Piece::filler, found.start);
+  }
   piece.cause = {.message = std::string(found[4]),
                  .message_file = std::string(found[2]),
                  .message_line = parse_number<std::uint32_t>(found[3]).value_or(0)};
-  const bool is_cut = found[4].starts_with('A') && !contains(found[4], "' failed");
+  const bool is_cut = found[4].starts_with("Assertion `") && !contains(found[4], "' failed");
   return piece.is(Piece::head, found.start, is_cut ? Piece::partial : Piece::open);
 }
 
@@ -115,8 +124,8 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   if (read_frame(line, open, piece)) return true;
   piece.content = {};
   piece.index.reset();
-  if (read_rule(line, open, piece) || read_signal(line, piece) || read_fatal_error(line, piece) ||
-      read_bfd_frame(line, piece)) {
+  if (read_rule(line, open, piece) || read_signal(line, piece) ||
+      read_fatal_error(line, open, piece) || read_bfd_frame(line, piece)) {
     return true;
   }
   return open != nullptr && cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
@@ -153,7 +162,7 @@ bool finish(Trace& trace) {
 extern const Format ucx{
     .name = "ucx",
     .markers = {"Caught signal ", "==== backtrace", "Assertion `", " Fatal: ", " Bug: ", " [0x",
-                "% 0x0000"},
+                "% 0x0000", "mlx5_log.c:", "verbs_iface.c:"},
     .line_start = R"(\[[\w.-]+:\d+ *:\d+(?::\d+)?\] |==== backtrace|\s\d\d? 0x0000[0-9a-f]{12} )"
                   R"(|={19,})",
     .line_end = R"(\[0x[0-9a-f]+\]|==== backtrace (?:\(tid: *\d+\) )?====|={19,})",

@@ -131,6 +131,56 @@ mail me@example.org:25
   CHECK(outline(crash) == "refine grid.sys.mjs:88 < run/< main.js:12 < ? main.js:40");
 }
 
+TEST_CASE("Safari's, WebAssembly's, the shell's and the console's frames make one stack each") {
+  CHECK(outline(parse_one("TypeError: no\nf@https://a.org/a.js:1:2\nmap@[native code]\n"
+                          "https://a.org/a.js:5:6\nglobal code@https://a.org/a.js:9:3\n")) ==
+        "f a.js:1 < ? a.js:5 < global code a.js:9");
+  CHECK(outline(parse_one("RuntimeError: no\ncut@https://a.org/m.wasm:wasm-function[7]:0x1a\n"
+                          "run@https://a.org/a.js:9:3\n")) == "cut m.wasm:0 < run a.js:9");
+  CHECK(outline(parse_one("Error: no\nf@a.js:1:10\n@a.js:3:1\n")) == "f a.js:1 < ? a.js:3");
+  CHECK(outline(parse_one("Uncaught TypeError: no\n    f https://a.org/a.js:12\n"
+                          "    <anonymous> https://a.org/a.js:20\n")) == "f a.js:12 < ? a.js:20");
+}
+
+TEST_CASE("a static executable's bare addresses are a trace below a signal, and only there") {
+  const std::string frames = "[0x4017cd]\n[0x408a20]\n[0x401807]\n[0x4015d1]\n";
+  const Crash crash = parse_one("Error: signal 11:\n" + frames);
+  CHECK(crash.frames[2].offset == 0x401807);
+  CHECK(crash.frames[2].pc == Pc::interrupted);
+  CHECK(parse("free list:\n" + frames).crashes.empty());
+}
+
+TEST_CASE("an ordinary log line above a trace is not its cause") {
+  CHECK(parse_one("installed a handler for SIGTERM\n./app(f+0x19) [0x400b3d]\n"
+                  "./app(main+0x9) [0x400bc1]\n")
+            .signal.empty());
+  const Crash crash = parse_one(
+      "[10:40:00] src/prune.cc:74: pruned\n"
+      "xgboost.core.XGBoostError: bad depth\nStack trace:\n"
+      "  [bt] (0) /lib/libmesh.so(+0x1111) [0x7f0000001111]\n");
+  CHECK(crash.message == "bad depth");
+  CHECK(crash.message_file.empty());
+}
+
+TEST_CASE("a UCX transport's fatal error keeps its process and message") {
+  const Crash crash = parse_one(R"([n1:51 :0:51] ib_mlx5_log.c:145  Transport retry count exceeded
+[n1:51 :0:51] ib_mlx5_log.c:145  RC QP 0x12 wqe[0]: SEND
+==== backtrace (tid:     51) ====
+ 0 0x0000000000012b20 poll_cq()  cq.c:3
+=================================
+)");
+  CHECK(crash.event.pid == 51);
+  CHECK(crash.message == "Transport retry count exceeded");
+}
+
+TEST_CASE("Red Hat's name for the trampoline is known") {
+  CHECK(
+      parse_one("==== backtrace ====\n 0 0x0000000000012b20 .annobin_sigaction.c()  sigaction.c:0\n"
+                " 1 0x0000000000401234 solve()  s.c:12\n")
+          .frames[0]
+          .pc == Pc::trampoline);
+}
+
 TEST_CASE("logs that print addresses hold no crash") {
   CHECK(parse("mapped [0x7f0000001000]\nmapped [0x7f0000002000]\nqp[0x1a] up\nqp[0x1b] up\n"
               "Stack trace:\n(none)\n1: tvm::Plan is slow\n")

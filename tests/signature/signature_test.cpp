@@ -38,6 +38,21 @@ TEST_CASE("the culprit is the innermost function that is the program's, inlined 
   CHECK(signature.group == sign(crash_of({}, {"mesh::split"}), Rules::built_in()).group);
 }
 
+TEST_CASE("plumbing that lost its name or its module is still no culprit") {
+  Frame nameless = named("", "libucs.so.0");
+  nameless.offset = 0x2161;
+  Crash crash;
+  crash.frames = {named("ucs_fatal_error_message", "libucs.so.0"), nameless, named("refine")};
+  CHECK(text_of(crash) == "refine");
+  crash.frames = {named("ucs_handle_error", "libucs.so.0"), nameless, nameless};
+  CHECK(text_of(crash).starts_with("unknown"));
+  crash.frames.push_back(nameless);
+  CHECK(text_of(crash) == "libucs.so+0x2161");
+  crash.frames = {named("__GI_setlocale", ""), named("refine", "")};
+  CHECK(text_of(crash) == "refine");
+  CHECK(text_of(crash_of({}, {"tvm::runtime::deta", "refine"})) == "refine");
+}
+
 TEST_CASE("a handler that raises the signal again is cut too") {
   Crash crash{{.signal = "SIGSEGV"}};
   crash.frames = {named("", "libc.so.6", Pc::trampoline),
