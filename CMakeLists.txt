@@ -37,6 +37,7 @@ add_subdirectory(report)
 add_subdirectory(service)
 add_subdirectory(daemon)
 add_subdirectory(cli)
+add_subdirectory(systemd)
 
 if(CRASHFOLD_TESTS)
   enable_testing()

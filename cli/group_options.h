@@ -25,10 +25,11 @@ struct GroupOptions {
     return all_frames ? report::Frames::all : report::Frames::folded;
   }
 
-  /// With its source lines, which are read here even if the store is a daemon.
+  /// With its source lines, from here if they are here, and else as a daemon gave them.
   [[nodiscard]] GroupDetail fetch() const {
     GroupDetail detail = Client(settings, store::Access::read).ask(ShowGroup{.group = group});
-    detail.source = find_source(detail, settings.symbols);
+    if (auto here = find_source(detail, settings.symbols); !here.lines.empty())
+      detail.source = std::move(here);
     return detail;
   }
 };

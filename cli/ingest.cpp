@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "proto/error.h"
 #include "report/summary.h"
 #include "service/client.h"
 
@@ -20,7 +21,11 @@ struct Options : InputOptions {
 
 class Tally {
  public:
-  void add(const Filing& filing) {
+  void add(const Filing& filing, const Signature& signature, const Crash& crash) {
+    if (!described_.contains(filing.group)) {
+      described_[filing.group] = {{},           filing.group,     signature.text, signature.kind,
+                                  crash.signal, signature.culprit};
+    }
     Counts& counts = groups_[filing.group];
     ++counts.crashes;
     counts.added += filing.repeat ? 0 : 1;
@@ -45,7 +50,14 @@ class Tally {
     ListGroups request;
     for (const auto& [id, counts] : shown) request.groups.push_back(id);
     if (shown.empty()) return summary;
-    const GroupList list = client.ask(request);
+    GroupList list;
+    try {
+      list = client.ask(request);
+    } catch (const Error&) {
+      // The crashes are stored. A daemon may take them from a user whom it shows nothing.
+      for (const auto& [id, counts] : shown)
+        list.groups.emplace_back(described_.at(id)).count = counts.added;
+    }
     for (size_t i = 0; i < shown.size(); ++i) {
       summary.entries.push_back({list.groups.at(i), shown[i].second.added, shown[i].second.is_new});
     }
@@ -62,6 +74,7 @@ class Tally {
   };
 
   std::map<std::string, Counts> groups_;
+  std::map<std::string, Group> described_;
   report::IngestSummary summary_;
 };
 
@@ -73,7 +86,11 @@ int run(Flags& flags) {
   const int status = for_each_batch(options, [&](const Batch& batch) {
     const Receipt receipt = client.ask(batch.submit);
     if (!options.json) {
-      for (const Filing& filing : receipt.filings) tally.add(filing);
+      for (size_t i = 0; i < receipt.filings.size(); ++i) {
+        const size_t stack = batch.submit.occurrences[i].stack;
+        tally.add(receipt.filings[i], receipt.signatures[stack],
+                  batch.submit.stacks[stack].symbolized);
+      }
     } else if (!output_failure) {
       try {
         print_crashes(batch, receipt.signatures, receipt.filings);

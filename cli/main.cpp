@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "daemon/symbolizer_process.h"
 #include "proto/error.h"
 
 namespace crashfold::cli {
@@ -45,6 +46,10 @@ Arguments::iterator find_command(Arguments& arguments) {
 }
 
 int dispatch(Arguments arguments) {
+  if (!arguments.empty() && arguments.front() == daemon::kSymbolizerArgument) {
+    daemon::answer_symbolizing();
+    return kDone;
+  }
   if (!arguments.empty() && arguments.front() == "help") arguments.front() = "--help";
   const auto has = [&](const char* word) { return std::ranges::count(arguments, word) > 0; };
   const auto word = find_command(arguments);

@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "daemon/server.h"
 
 namespace crashfold::cli {
@@ -8,13 +7,15 @@ namespace {
 struct Options {
   Settings settings;
 
-  void declare(Flags& flags) { flags.settings(settings, {Topic::store, Topic::symbols}); }
+  void declare(Flags& flags) {
+    flags.settings(settings, {Topic::store, Topic::symbols, Topic::daemon});
+  }
 };
 
 int run(Flags& flags) {
   Settings settings = flags.parse<Options>().settings;
   if (settings.socket.empty()) settings.socket = default_socket();
-  daemon::serve(settings, warn);
+  daemon::serve(settings);
   return kDone;
 }
 

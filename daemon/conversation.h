@@ -1,72 +1,69 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <utility>
-#include <vector>
 
+#include "daemon/job.h"
 #include "parser/parser.h"
 #include "proto/messages.h"
 
 namespace crashfold::daemon {
 
-/// What a client has asked for: one request, or crashes to store.
-struct Work {
-  std::string request;
-  std::vector<Crash> crashes;
-
-  [[nodiscard]] bool empty() const { return request.empty() && crashes.empty(); }
-};
-
-/// What the worker made of it.
-struct Reply {
-  std::string lines;          ///< One a crash, or the request's result.
-  std::uint64_t refused = 0;  ///< Crashes that weren't stored.
-};
-
 /// The protocol of one connection, with no I/O: bytes go in, work and lines of output come out.
 class Conversation {
  public:
-  Conversation() = default;
+  explicit Conversation(uid_t sender) : sender_(sender) {}
   Conversation(const Conversation&) = delete;
 
-  void receive(std::string_view bytes);
+  void receive(std::string_view bytes, const SharedFiles& files);
   /// The client has been silent for a while, so the trace that it sent last is taken as whole.
   void pause();
-  /// Nothing more will come. `cut_short` says that this wasn't the client's choice.
-  void end(bool cut_short);
+  /// Nothing more will be read. `why` is empty if that was the client's choice, and is otherwise
+  /// told to it. What it has sent counts either way.
+  void end(const std::string& why);
   [[nodiscard]] bool ended() const { return stage_ == Stage::ended; }
 
-  /// Each piece of work that isn't empty must get its `answer`, in order.
+  /// One piece of work is out at a time, which keeps the answers in order. The next gathers
+  /// meanwhile. Empty if there is none, or the last hasn't had its `answer`.
   Work take_work();
   void answer(const Reply& reply);
+  [[nodiscard]] bool is_waiting() const { return crashes_out_.has_value(); }
+  /// The next piece of work is as large as it should get.
+  [[nodiscard]] bool is_full() const { return batcher_.full(); }
 
   /// What to send next. It is bounded, so a client that never reads loses answers but no crashes.
   std::string take_output() { return std::exchange(output_, {}); }
   /// No more output will follow.
-  [[nodiscard]] bool complete() const { return ended() && work_.empty() && unanswered_.empty(); }
+  [[nodiscard]] bool complete() const {
+    return ended() && !is_waiting() && batcher_.empty() && request_.empty();
+  }
+
+  /// About how much memory its unfinished input and unread output take.
+  [[nodiscard]] size_t held_bytes() const;
+  /// About how much its next piece of work takes.
+  [[nodiscard]] size_t queued_bytes() const { return batcher_.bytes() + request_.size(); }
 
  private:
-  enum class Stage : std::uint8_t { first_line, text, ended };
+  enum class Stage : std::uint8_t { first_line, text, records, ended };
 
   void read_first_line(std::string_view& bytes);
   void greet(std::string line);
   void start_text(const Greeting& greeting);
+  void read_records(std::string_view bytes);
   void refuse(const std::string& why);
   void close_if_complete();
 
+  uid_t sender_;
   Stage stage_ = Stage::first_line;
-  std::string first_line_;
+  std::string unfinished_;  ///< The first line, or a record.
   std::optional<Parser> parser_;
-  std::optional<Done> done_;  ///< Only text gets this last line.
-  Work work_;
-  std::deque<size_t> unanswered_;  ///< The number of crashes in each piece of work that is out.
+  std::optional<Done> done_;  ///< A request doesn't get this last line.
+  std::string request_;
+  Batcher batcher_{{}, Batcher::Keep::events};
+  std::vector<SpoolEntry> spooled_;
+  std::optional<size_t> crashes_out_;
   std::string output_;
 };
-
-/// A line that refuses a crash or a request.
-std::string refusal_line(std::string why);
 
 }  // namespace crashfold::daemon

@@ -1,7 +1,7 @@
 #include "daemon/server.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
@@ -11,6 +11,12 @@
 #include <boost/asio/write.hpp>
 #include <unordered_set>
 
+#include "daemon/admission.h"
+#include "daemon/conversation.h"
+#include "daemon/limits.h"
+#include "daemon/log.h"
+#include "daemon/spool_drain.h"
+#include "daemon/systemd.h"
 #include "os/unix_socket.h"
 
 namespace crashfold::daemon {
@@ -18,25 +24,28 @@ namespace {
 
 namespace asio = boost::asio;
 using Local = asio::local::stream_protocol;
+using Clock = std::chrono::steady_clock;
 using boost::system::error_code;
 using namespace std::chrono_literals;
 
 constexpr auto kPause = 1s;
-constexpr auto kTick = 20ms;
+constexpr auto kTick = 100ms;
 /// On stopping, how long clients get to finish sending, and then again to finish reading.
 constexpr auto kGrace = 2s;
-/// With this much work out, no client is read until the worker has caught up.
-constexpr size_t kMaxQueued = 8000;
 
 struct Connection {
-  explicit Connection(Local::socket accepted)
-      : socket(std::move(accepted)), silence(socket.get_executor()) {}
+  Connection(Local::socket accepted, User user)
+      : socket(std::move(accepted)), sender(std::move(user)), conversation(sender.uid) {}
 
   Local::socket socket;
-  asio::steady_timer silence;
+  User sender;
   Conversation conversation;
   std::string sending;
-  bool cut_short = false;
+  Clock::time_point last_active = Clock::now();
+  size_t held_bytes = 0;  ///< As last counted.
+  bool is_paused = false;
+  bool is_held_back = false;  ///< It isn't read until it has had its answer.
+  std::string cut_short;      ///< Why the daemon, not the client, ended its input.
 };
 using Client = std::shared_ptr<Connection>;
 
@@ -44,165 +53,221 @@ using Client = std::shared_ptr<Connection>;
 /// waits for writing, so a client that doesn't read its answers stalls no one.
 class Server {
  public:
-  Server(const Settings& settings, const Log& log)
-      : path_(settings.socket), log_(log), worker_(settings, log) {
-    acceptor_.assign(Local(), listen_unix(path_).release());
+  explicit Server(const Settings& settings)
+      : idle_timeout_(settings.daemon.idle_timeout),
+        admission_(settings.daemon.max_clients),
+        intake_(settings) {
+    Descriptor listener = systemd::activated_socket();
+    if (!listener) {
+      listener = listen_unix(own_socket_ = settings.socket);
+      if (!settings.daemon.group.empty()) chmod(own_socket_.c_str(), 0666);
+    }
+    acceptor_.assign(Local(), listener.release());
     acceptor_.non_blocking(true);
+    if (settings.drains_spool) drain_.emplace(settings.spool, intake_);
+    log(Level::info, fmt::format("listening on {}, storing in {}",
+                                 acceptor_.local_endpoint().path(), settings.db));
   }
 
   void run() {
     signals_.async_wait([this](error_code, int) { stop(); });
+    systemd::notify("READY=1");
     await_clients();
+    tick();
     io_.run();
   }
 
  private:
   void await_clients() {
+    is_accepting_ = true;
     acceptor_.async_wait(Local::acceptor::wait_read, [this](error_code) {
-      if (!acceptor_.is_open()) return;
-      if (accept_waiting()) return await_clients();
-      // Out of descriptors. The clients wait in the backlog until others have left.
-      timer_.expires_after(kTick);
-      timer_.async_wait([this](error_code cancelled) {
-        if (!cancelled && acceptor_.is_open()) await_clients();
-      });
+      is_accepting_ = false;
+      // Out of descriptors, the clients wait in the backlog until the next tick.
+      if (acceptor_.is_open() && accept_waiting()) await_clients();
     });
   }
 
   /// Returns whether the backlog is empty.
   bool accept_waiting() {
-    while (true) {
+    for (int turn = 0; turn < SOMAXCONN; ++turn) {
       error_code error;
       Local::socket socket = acceptor_.accept(error);
       if (error) return error == asio::error::would_block;
-      const auto client = std::make_shared<Connection>(std::move(socket));
-      clients_.insert(client);
-      read(client);
+      socket.non_blocking(true);
+      User sender = User::at_end_of(socket.native_handle());
+      if (const auto refusal = admission_.connect(sender.uid)) {
+        log(Level::warning, fmt::format("user {}: {}", sender.uid, *refusal));
+        socket.write_some(asio::buffer(refusal_line(*refusal)), error);
+        continue;
+      }
+      read(*clients_.insert(std::make_shared<Connection>(std::move(socket), std::move(sender)))
+                .first);
     }
+    return false;
   }
 
-  void read(const Client& client) {
-    if (queued_ >= kMaxQueued) return held_back_.push_back(client);
-    // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): it neither blocks nor holds a
-    // lock
-    const ssize_t size =
-        recv(client->socket.native_handle(), buffer_.data(), buffer_.size(), MSG_DONTWAIT);
-    if (size < 0 && errno == EAGAIN) return await_bytes(client);
-    if (size <= 0) {
-      client->conversation.end(client->cut_short);  // Whether it closed or died.
+  void read(
+      Client client) {  // NOLINT(performance-unnecessary-value-param): it may leave `clients_`.
+    Conversation& conversation = client->conversation;
+    const bool is_busy = admission_.queued_bytes() + held_bytes_ > limits::kBusyQueueBytes;
+    client->is_held_back = conversation.is_waiting() && (conversation.is_full() || is_busy);
+    if (conversation.ended() || client->is_held_back) return;
+
+    SharedFiles files;
+    const ssize_t size = receive_with_files(client->socket.native_handle(), buffer_, files);
+    if (size < 0 && errno == EAGAIN) {
+      return client->socket.async_wait(Local::socket::wait_read,
+                                       [this, client](error_code) { read(client); });
+    }
+    client->last_active = Clock::now();
+    client->is_paused = false;
+    if (size > 0) {
+      admission_.share(files);
+      conversation.receive({buffer_.data(), static_cast<size_t>(size)}, files);
     } else {
-      client->conversation.receive({buffer_.data(), static_cast<size_t>(size)});
+      conversation.end(client->cut_short);  // Whether it closed or died.
     }
     advance(client);
+    if (held_bytes_ > limits::kHeldBytes) end_largest();
     // The other clients get their turns before this one's next.
-    if (!client->conversation.ended()) asio::post(io_, [this, client] { read(client); });
-  }
-
-  void await_bytes(const Client& client) {
-    client->silence.expires_after(kPause);
-    client->silence.async_wait([this, client](error_code cancelled) {
-      if (cancelled) return;
-      client->conversation.pause();
-      advance(client);
-    });
-    client->socket.async_wait(Local::socket::wait_read, [this, client](error_code) {
-      client->silence.cancel();
-      read(client);
-    });
+    if (!conversation.ended()) asio::post(io_, [this, client] { read(client); });
   }
 
   void advance(const Client& client) {
-    if (Work work = client->conversation.take_work(); !work.empty()) {
-      const size_t weight = std::max<size_t>(work.crashes.size(), 1);
-      queued_ += weight;
-      // Only this thread may own a connection. `clients_` keeps it until it has all its answers.
-      worker_.submit(std::move(work), [this, weight, weak = std::weak_ptr(client)](Reply reply) {
-        asio::post(io_, [this, weight, weak, reply = std::move(reply)] {
-          answer(Client(weak), reply, weight);
-        });
-      });
-    }
+    if (Work work = client->conversation.take_work(); !work.empty())
+      submit(client, std::move(work));
+    const size_t held = client->conversation.held_bytes() + client->conversation.queued_bytes();
+    held_bytes_ += held - std::exchange(client->held_bytes, held);
     write(client);
   }
 
-  void answer(const Client& client, const Reply& reply, size_t weight) {
-    queued_ -= weight;
-    client->conversation.answer(reply);
-    write(client);
-    while (queued_ < kMaxQueued && !held_back_.empty()) {
-      const Client next = std::move(held_back_.front());
-      held_back_.pop_front();
-      read(next);
+  void submit(const Client& client, Work work) {
+    const size_t bytes = work.bytes;
+    if (const auto refusal = admission_.enqueue(client->sender.uid, bytes)) {
+      log(Level::warning, fmt::format("user {}: {}", client->sender.uid, *refusal));
+      return client->conversation.answer(refusal_of(work, *refusal));
     }
+    // Only this thread may own a connection. `clients_` keeps it until it has all its answers.
+    const auto done = [this, bytes, weak = std::weak_ptr(client)](Reply reply) {
+      asio::post(io_, [this, bytes, weak, reply = std::move(reply)] {
+        answer(Client(weak), reply, bytes);
+      });
+    };
+    intake_.submit({client->sender, std::move(work), done});
+  }
+
+  void answer(const Client& client, const Reply& reply, size_t bytes) {
+    admission_.dequeue(client->sender.uid, bytes);
+    client->last_active = Clock::now();
+    client->conversation.answer(reply);
+    advance(client);
+    if (client->is_held_back) read(client);
   }
 
   void write(const Client& client) {
     if (!client->sending.empty()) return;
     client->sending = client->conversation.take_output();
-    if (client->sending.empty()) {
-      if (client->conversation.complete()) clients_.erase(client);
-      return;
+    if (!client->sending.empty()) {
+      // A failure means that the client has gone, which changes nothing for what it sent.
+      asio::async_write(client->socket, asio::buffer(client->sending),
+                        [this, client](error_code, size_t) {
+                          client->sending = {};
+                          advance(client);
+                        });
+    } else if (client->conversation.complete() && clients_.erase(client) > 0) {
+      held_bytes_ -= std::exchange(client->held_bytes, 0);
+      admission_.disconnect(client->sender.uid);
+      client->socket.close();
     }
-    // A failure means that the client has gone, which changes nothing for what it sent.
-    asio::async_write(client->socket, asio::buffer(client->sending),
-                      [this, client](error_code, size_t) {
-                        client->sending.clear();
-                        write(client);
-                      });
+  }
+
+  /// What the client has written can still be read after this, and counts.
+  static void cut_input(Connection& client, std::string why) {
+    if (!client.cut_short.empty()) return;
+    client.cut_short = std::move(why);
+    shutdown(client.socket.native_handle(), SHUT_RD);
+  }
+
+  static void cut_output(Connection& client) {
+    shutdown(client.socket.native_handle(), SHUT_WR);
+    client.socket.cancel();
+  }
+
+  void end_largest() {
+    const Client largest =
+        std::ranges::max(clients_, {}, [](const Client& c) { return c->held_bytes; });
+    const char* why =
+        "the daemon is short of memory, and this connection holds most; send less at once";
+    log(Level::warning, fmt::format("user {}: {}", largest->sender.uid, why));
+    largest->conversation.end(why);
+    if (!largest->sending.empty()) cut_output(*largest);
+    advance(largest);
+  }
+
+  void watch_silence(const Client& client) {
+    const auto silence = Clock::now() - client->last_active;
+    if (silence < kPause || client->is_held_back) return;
+    if (!std::exchange(client->is_paused, true)) {
+      client->conversation.pause();
+      advance(client);
+    } else if (silence > idle_timeout_ && !client->conversation.is_waiting()) {
+      if (client->conversation.complete()) return cut_output(*client);
+      cut_input(*client, fmt::format("nothing came for {} seconds, so the daemon hangs up",
+                                     idle_timeout_.count()));
+    }
+  }
+
+  void tick() {
+    for (const Client& client : std::vector(clients_.begin(), clients_.end()))
+      watch_silence(client);
+    if (acceptor_.is_open() && !is_accepting_) await_clients();
+    if (stop_time_) drain(Clock::now() - *stop_time_);
+    if (watchdog_ && Clock::now() - last_sign_of_life_ > *watchdog_ / 4 && !intake_.is_stuck()) {
+      last_sign_of_life_ = Clock::now();
+      systemd::notify("WATCHDOG=1");
+    }
+    timer_.expires_after(clients_.empty() && !watchdog_ ? kPause : kTick);
+    timer_.async_wait([this](error_code) { tick(); });
   }
 
   void stop() {
-    log_("stopping, once what has arrived is stored");
-    unlink(path_.c_str());
-    drain(std::chrono::steady_clock::now() + kGrace);
+    log(Level::info, "stopping, once what has arrived is stored");
+    systemd::notify("STOPPING=1");
+    if (!own_socket_.empty()) unlink(own_socket_.c_str());
+    stop_time_ = Clock::now();
+    timer_.cancel();
   }
 
-  void drain(std::chrono::steady_clock::time_point deadline) {
-    if (acceptor_.is_open() && accept_waiting()) acceptor_.close();
+  void drain(Clock::duration since_stop) {
+    // systemd keeps its socket, and whoever waits there, for the next daemon.
+    if (acceptor_.is_open() && (own_socket_.empty() || accept_waiting())) acceptor_.close();
     if (clients_.empty()) return io_.stop();
-    const auto late = std::chrono::steady_clock::now() - deadline;
     for (const Client& client : clients_) {
-      // What a client has written can still be read after this.
-      if (late > 0s && !std::exchange(client->cut_short, true)) {
-        shutdown(client->socket.native_handle(), SHUT_RD);
-      }
-      if (late > kGrace && client->conversation.complete()) {
-        shutdown(client->socket.native_handle(), SHUT_WR);
-        client->socket.cancel();
-      }
+      if (since_stop > kGrace) cut_input(*client, "the daemon stopped before the text had ended");
+      if (since_stop > 2 * kGrace && client->conversation.complete()) cut_output(*client);
     }
-    timer_.expires_after(kTick);
-    timer_.async_wait([this, deadline](error_code) { drain(deadline); });
   }
 
-  std::string path_;
-  const Log& log_;
+  std::chrono::seconds idle_timeout_;
+  std::optional<std::chrono::microseconds> watchdog_ = systemd::watchdog_period();
+  Clock::time_point last_sign_of_life_;
+  std::optional<Clock::time_point> stop_time_;
+  std::string own_socket_;
+  bool is_accepting_ = false;
   asio::io_context io_{1};
   asio::signal_set signals_{io_, SIGTERM, SIGINT};
   Local::acceptor acceptor_{io_};
   asio::steady_timer timer_{io_};
   std::unordered_set<Client> clients_;
-  std::deque<Client> held_back_;
-  size_t queued_ = 0;
+  size_t held_bytes_ = 0;
   std::vector<char> buffer_ = std::vector<char>(256 << 10);  ///< Shared: an idle client has none.
-  Worker worker_;
+  Admission admission_;
+  Intake intake_;
+  std::optional<SpoolDrain> drain_;
 };
-
-/// The usual 1,024 descriptors are fewer than a job has ranks.
-void allow_many_clients() {
-  if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-  }
-}
 
 }  // namespace
 
-void serve(const Settings& settings, const Log& log) {
-  allow_many_clients();
-  Server server(settings, log);
-  log(fmt::format("listening on {}, storing in {}", settings.socket, settings.db));
-  server.run();
-}
+void serve(const Settings& settings) { Server(settings).run(); }
 
 }  // namespace crashfold::daemon

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "daemon/worker.h"
 #include "service/settings.h"
 
 namespace crashfold::daemon {
 
-/// Serves `settings.db` on `settings.socket` until SIGTERM or SIGINT, and returns once all that it
-/// has received is stored. Throws `Error` if it can't start. `log` is called from two threads.
-void serve(const Settings& settings, const Log& log);
+/// Serves `settings.db` on `settings.socket`, or on the socket that systemd passed, until SIGTERM
+/// or SIGINT. Returns once all that it has received is stored. Throws `Error` if it can't start.
+void serve(const Settings& settings);
 
 }  // namespace crashfold::daemon

@@ -23,7 +23,10 @@ Descriptor open_regular(const Path& path) {
 }
 
 std::string read_file(const Path& path, size_t limit) {
-  const Descriptor file = open_regular(path);
+  return read_file(open_regular(path), path, limit);
+}
+
+std::string read_file(const Descriptor& file, const Path& path, size_t limit) {
   std::string contents;
   std::array<char, 1 << 16> buffer;
   while (const size_t size = read_some(file.get(), buffer, path.native())) {

@@ -16,6 +16,8 @@ Descriptor open_regular(const Path& path);
 
 /// The contents of a regular file. Throws `Error` if there are more than `limit` bytes.
 std::string read_file(const Path& path, size_t limit);
+/// The same for one that is open already.
+std::string read_file(const Descriptor& file, const Path& path, size_t limit);
 
 /// Replaces `path` so that a reader, or a crash, sees the old contents or all of the new.
 void write_file_atomically(const Path& path, std::string_view data);

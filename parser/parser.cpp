@@ -58,6 +58,10 @@ class Parser::Pipeline {
     assembler_.flush(false);
   }
 
+  [[nodiscard]] size_t held_bytes() const {
+    return scanner_.held_bytes() + unwrapper_.held_bytes() + assembler_.held_bytes();
+  }
+
   ParseSummary finish() {
     scanner_.finish();
     unwrapper_.finish();
@@ -136,6 +140,7 @@ Parser::Parser(Sink sink, Identity identity)
 Parser::~Parser() = default;
 
 void Parser::feed(std::string_view bytes) { pipeline_->feed(bytes); }
+size_t Parser::held_bytes() const { return pipeline_->held_bytes(); }
 void Parser::flush() { pipeline_->flush(); }
 ParseSummary Parser::finish() { return pipeline_->finish(); }
 

@@ -43,6 +43,8 @@ class Parser {
   /// Gives out the traces that are being held in case more of them follows. For a stream that has
   /// been idle for a while; feeding may go on.
   void flush();
+  /// About how much memory the unfinished lines and traces take.
+  [[nodiscard]] size_t held_bytes() const;
   /// The stream has ended.
   ParseSummary finish();
 

@@ -28,6 +28,7 @@ class Scanner {
   void feed(std::string_view bytes);
   void finish();
 
+  [[nodiscard]] size_t held_bytes() const { return held_.size(); }
   /// Whether a line with markers was past the limit, and was read in parts.
   [[nodiscard]] bool cut_a_line() const { return cut_a_line_; }
 

@@ -25,6 +25,8 @@ class Unwrapper {
   /// As `drain`, for the end of the text.
   void finish();
 
+  [[nodiscard]] size_t held_bytes() const { return ahead_bytes_; }
+
  private:
   bool enqueue(std::string_view text, const Key& position);
   bool enqueue(Line&& line);

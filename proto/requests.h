@@ -1,7 +1,8 @@
 #pragma once
 
 // What can be asked of the service, in this process or over a socket. A request carries its name
-// and states its `Result`. To add one, list both in proto/requests.cpp and give `Service` a handler.
+// and states its `Result`. To add one, list both in proto/requests.cpp and give `Service` a
+// handler.
 
 #include <cstdint>
 #include <string>
@@ -36,6 +37,8 @@ struct Filing {
   std::string group;
   bool is_new = false;  ///< It opened the group.
   bool repeat = false;  ///< This very event was stored already, in `group`.
+
+  bool operator==(const Filing&) const = default;
 
   static void fields(auto& self, auto& field) {
     field("group", self.group);

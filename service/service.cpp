@@ -6,6 +6,7 @@
 #include "proto/error.h"
 #include "proto/json.h"
 #include "proto/messages.h"
+#include "service/source.h"
 #include "service/stack_key.h"
 #include "signature/signature.h"
 
@@ -60,15 +61,31 @@ bool line_from_binary(const Sample& sample, const std::vector<Verdict>& verdicts
          (binary == Binary::verified || binary == Binary::consistent);
 }
 
+template <typename Request>
+Request read_request(std::string_view json) {
+  try {
+    auto request = from_json<Request>(json);
+    if constexpr (std::is_same_v<Request, Submit>) validate(request);
+    return request;
+  } catch (const Error& error) {
+    throw BadRequest(error.what());
+  }
+}
+
 struct Route {
   std::string request;
-  std::string (*handle)(Service& service, std::string_view json);
+  std::string (*handle)(Service& service, std::string_view json, const Caller& caller);
 };
 
 template <typename Request>
 Route route() {
-  return {Request{}.request, [](Service& service, std::string_view json) {
-            return to_json(service.handle(from_json<Request>(json)));
+  return {Request{}.request, [](Service& service, std::string_view json, const Caller& caller) {
+            auto result = service.handle(read_request<Request>(json));
+            if constexpr (std::is_same_v<Request, ShowGroup>) {
+              result.line_from_binary &= !caller.is_shared;
+              result.source = find_source_under(caller.source_roots, result, caller.user);
+            }
+            return to_json(result);
           }};
 }
 
@@ -111,12 +128,17 @@ GroupDetail Service::handle(const ShowGroup& request) {
   return std::move(detail);
 }
 
-std::string Service::handle_json(std::string_view request) {
+std::string Service::handle_json(std::string_view request, const Caller& caller) {
   static const std::array routes{route<Submit>(), route<ListGroups>(), route<ShowGroup>()};
-  const std::string name = from_json<Greeting>(request).request;
+  const std::string name = read_request<Greeting>(request).request;
+  if (!caller.may_query && name != Submit{}.request) {
+    throw BadRequest(
+        "you may submit crashes to this daemon, but only members of its group may see them.\n"
+        "  For the system's daemon: sudo adduser $USER crashfold, and log in again");
+  }
   const auto found = std::ranges::find(routes, name, &Route::request);
   if (found == routes.end()) fail("this daemon knows no request \"{}\"; it may be older", name);
-  return found->handle(*this, request);
+  return found->handle(*this, request, caller);
 }
 
 std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks) {

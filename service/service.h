@@ -3,10 +3,19 @@
 #include <string>
 #include <string_view>
 
+#include "os/user.h"
 #include "proto/requests.h"
 #include "store/store.h"
 
 namespace crashfold {
+
+/// Who sent a request to a daemon.
+struct Caller {
+  User user;
+  bool may_query = false;  ///< Anyone may submit.
+  bool is_shared = false;  ///< Other users submit too, and may have made up what is stored.
+  std::span<const std::string> source_roots;  ///< The only folders to show source from.
+};
 
 /// The use cases, on one database. The command line and the daemon share them. Use one from one
 /// thread at a time. Every call throws `Error` if it fails.
@@ -19,8 +28,9 @@ class Service {
   GroupList handle(const ListGroups& request);
   GroupDetail handle(const ShowGroup& request);
 
-  /// The same, from a request's JSON to its result's.
-  std::string handle_json(std::string_view request);
+  /// The same, from a request's JSON to its result's. Throws `BadRequest` for one that can't be
+  /// read.
+  std::string handle_json(std::string_view request, const Caller& caller);
 
  private:
   Store store_;

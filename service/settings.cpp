@@ -41,6 +41,12 @@ void use_database(Settings& settings, Value path) {
   settings.use_daemon = false;
 }
 
+size_t positive(Value value) {
+  const auto number = parse_number<std::uint32_t>(value);
+  if (!number || *number == 0) fail("expected a whole number above 0, not \"{}\"", value);
+  return *number;
+}
+
 void add_tag(Settings& settings, Value tag) {
   auto [key, value] = split_pair(tag, "KEY=VALUE");
   settings.labels.tags[key] = std::move(value);
@@ -70,6 +76,16 @@ constexpr std::array kSettings{
     Setting{"release", "NAME", "Its version or commit", Topic::labels,
             [](Settings& s, Value v) { s.labels.release = v; }},
     Setting{"tag", "KEY=VALUE", "Any other label; may be repeated", Topic::labels, add_tag, ','},
+    Setting{"group", "NAME", "Let anyone submit, and members of this group query", Topic::daemon,
+            [](Settings& s, Value v) { s.daemon.group = v; }},
+    Setting{"source-root", "DIR", "Show source from under this folder; may be repeated",
+            Topic::daemon,
+            [](Settings& s, Value v) { s.daemon.source_roots.push_back(nonempty(v)); }, ':', true},
+    Setting{"max-clients", "N", "Refuse clients past this many (default: 16384)", Topic::daemon,
+            [](Settings& s, Value v) { s.daemon.max_clients = positive(v); }},
+    Setting{
+        "idle-timeout", "SECONDS", "Hang up on a silent client (default: 300)", Topic::daemon,
+        [](Settings& s, Value v) { s.daemon.idle_timeout = std::chrono::seconds(positive(v)); }},
 };
 
 std::string variable(const std::string& name) {
@@ -132,6 +148,8 @@ Settings load_settings(const GivenSettings& flags) {
   if (const Path state = base_directory("XDG_STATE_HOME", ".local/state"); !state.empty()) {
     settings.spool = state / "spool";
   }
+  const std::string own_database = settings.db;
+  const std::string own_spool = settings.spool;
   const std::array sources{from_file(), from_environment(), from_flags(flags)};  // Weakest first.
   for (auto source = sources.begin(); source != sources.end(); ++source) {
     for (const Setting& setting : kSettings) {
@@ -146,6 +164,8 @@ Settings load_settings(const GivenSettings& flags) {
       }
     }
   }
+  settings.drains_spool =
+      !settings.spool.empty() && (settings.spool != own_spool || settings.db == own_database);
   return settings;
 }
 

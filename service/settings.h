@@ -11,6 +11,13 @@
 
 namespace crashfold {
 
+struct DaemonSettings {
+  std::string group;  ///< If set, anyone may submit, and its members may query.
+  std::vector<std::string> source_roots;
+  size_t max_clients = 16384;
+  std::chrono::seconds idle_timeout{300};
+};
+
 struct Settings {
   std::string db;      ///< As named, else the user's own.
   std::string socket;  ///< As named, else empty.
@@ -18,6 +25,9 @@ struct Settings {
   bool use_daemon = false;
   bool own_db = true;  ///< No database was named.
   std::string spool;   ///< As named, else the user's own. Empty if the user has no home.
+  /// The spool's crashes belong in this store: it was named, or both are the user's own.
+  bool drains_spool = false;
+  DaemonSettings daemon;
   SymbolPaths symbols;
   Labels labels;
 };
@@ -28,6 +38,7 @@ enum class Topic : std::uint8_t {
   symbols,
   paths,  ///< Where another machine's files are. `symbols` includes these.
   labels,
+  daemon,
 };
 
 /// `debug-dir` is `--debug-dir` as a flag, `CRASHFOLD_DEBUG_DIR` as a variable and `debug-dir` in

@@ -17,6 +17,8 @@ SettingValue read_value(const toml::node& node, const Setting& setting, const Pa
     if (!node.is_boolean()) fail("{}: expected true or false", origin);
     return {node.as_boolean()->get() ? "true" : "false", origin};
   }
+  if (node.is_integer() && !setting.is_path)
+    return {std::to_string(node.as_integer()->get()), origin};
   if (!node.is_string()) fail("{}: expected {} in quotes", origin, setting.value);
   const std::string& text = node.as_string()->get();
   if (!setting.is_path || text.empty()) return {text, origin};

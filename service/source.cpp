@@ -38,8 +38,9 @@ std::vector<Path> candidates(std::string_view file, const SymbolPaths& paths) {
   return found;
 }
 
-SourceExcerpt read_excerpt(const Path& path, const GroupDetail& group) {
-  const std::string text = read_file(path, kMaxFileSize);
+SourceExcerpt read_excerpt(const Path& path, const GroupDetail& group,
+                           const std::optional<User>& reader = {}) {
+  const std::string text = read_file(open_as(reader, path), path, kMaxFileSize);
   if (text.find('\0') != std::string::npos) return {};
   std::vector<std::string_view> lines = split(text, '\n');
   if (lines.back().empty()) lines.pop_back();
@@ -54,8 +55,8 @@ SourceExcerpt read_excerpt(const Path& path, const GroupDetail& group) {
   }
   struct stat status{};
   excerpt.modified =
-      stat(path.c_str(), &status) == 0 &&
-      Time(std::chrono::seconds(status.st_mtime)) > group.sample.event.time.value_or(group.last_seen);
+      stat(path.c_str(), &status) == 0 && Time(std::chrono::seconds(status.st_mtime)) >
+                                              group.sample.event.time.value_or(group.last_seen);
   return excerpt;
 }
 
@@ -71,6 +72,25 @@ SourceExcerpt find_source(const GroupDetail& group, const SymbolPaths& paths) {
       if (SourceExcerpt found = read_excerpt(path, group); !found.lines.empty()) return found;
     } catch (const Error&) {
       continue;  // Unreadable, or no regular file: as good as absent.
+    }
+  }
+  return {};
+}
+
+SourceExcerpt find_source_under(std::span<const std::string> roots, const GroupDetail& group,
+                                const User& reader) {
+  if (group.culprit.line == 0) return {};
+  for (const std::string& named : roots) {
+    std::error_code missing;
+    const Path root = canonical(Path(named), missing);
+    if (missing) continue;
+    // A relative name is taken from the root; an absolute one replaces it.
+    const Path file = canonical(root / group.culprit.file, missing);
+    if (missing || std::ranges::mismatch(root, file).in1 != root.end()) continue;
+    try {
+      return read_excerpt(file, group, reader);
+    } catch (const Error&) {
+      continue;
     }
   }
   return {};

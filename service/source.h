@@ -10,4 +10,9 @@ namespace crashfold {
 /// is read only if it leads to a file that is named like source code.
 SourceExcerpt find_source(const GroupDetail& group, const SymbolPaths& paths);
 
+/// The same for a daemon: only from a file that lies under one of `roots`, with links resolved, and
+/// that `reader` could read too.
+SourceExcerpt find_source_under(std::span<const std::string> roots, const GroupDetail& group,
+                                const User& reader);
+
 }  // namespace crashfold

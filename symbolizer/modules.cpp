@@ -31,6 +31,7 @@ bool ModuleCache::is_guess(const std::string& name, const Module& module) const 
 
 std::shared_ptr<const Module> ModuleCache::search(const std::string& name,
                                                   const std::string& build_id) {
+  if (paths_.names_only) return std::make_shared<Module>();
   std::vector<Path> candidates = binary_candidates(paths_, name);
   std::ranges::move(program_candidates(name), back_inserter(candidates));
   std::ranges::move(build_id_candidates(paths_, build_id), back_inserter(candidates));

@@ -20,6 +20,8 @@ struct SymbolPaths {
   std::vector<std::pair<std::string, std::string>> maps;  ///< Path prefixes: from, to.
   std::optional<User> reader;  ///< If set, a file that this user couldn't read counts as missing.
 
+  bool names_only = false;  ///< Every file counts as missing.
+
   bool operator==(const SymbolPaths&) const = default;
 
   static void fields(auto& self, auto& field) {
@@ -28,6 +30,7 @@ struct SymbolPaths {
     field("exe", self.exe);
     field("maps", self.maps);
     field("reader", self.reader);
+    field("names_only", self.names_only);
   }
 };
 

@@ -1,69 +1,10 @@
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <csignal>
+#include "tests/support/daemon.h"
 
 #include "daemon/conversation.h"
-#include "os/unix_socket.h"
-#include "tests/support/sandbox.h"
 #include "tests/support/traces.h"
 
 namespace crashfold::test {
 namespace {
-
-/// The real program, serving "db" on "sock" in a sandbox.
-class Daemon {
- public:
-  explicit Daemon(const Sandbox& box) : socket_(box.path("sock")), pid_(fork()) {
-    if (pid_ == 0) {
-      const std::array<const char*, 1> no_environment{};
-      if (std::freopen(box.path("daemon.log").c_str(), "w", stderr) == nullptr) _exit(126);
-      execle((build_dir() / "bin/crashfold").c_str(), "crashfold", "serve", "--socket",
-             socket_.c_str(), "--db", box.path("db").c_str(), nullptr, no_environment.data());
-      _exit(127);
-    }
-    while (!connect_unix(socket_)) {
-      REQUIRE(waitpid(pid_, nullptr, WNOHANG) == 0);
-      usleep(2000);
-    }
-  }
-  Daemon(const Daemon&) = delete;
-  ~Daemon() {
-    if (pid_ != 0) stop(SIGKILL);
-  }
-
-  /// Leaves the connection open.
-  [[nodiscard]] Descriptor send(std::string_view text) const {
-    Descriptor client = connect_unix(socket_);
-    write_all(client.get(), text, "client");
-    return client;
-  }
-
-  int stop(int signal) {
-    int status = 0;
-    kill(pid_, signal);
-    waitpid(std::exchange(pid_, 0), &status, 0);
-    return status;
-  }
-
- private:
-  std::string socket_;
-  pid_t pid_;
-};
-
-std::string read_next(const Descriptor& client) {
-  std::array<char, 4096> buffer;
-  return {buffer.data(), read_some(client.get(), buffer, "client")};
-}
-
-std::string answers(const Descriptor& client) {
-  shutdown(client.get(), SHUT_WR);
-  std::string text;
-  for (std::string more; !(more = read_next(client)).empty();) text += more;
-  return text;
-}
 
 TEST_CASE("an answered crash survives kill -9, and the stale socket is replaced") {
   const Sandbox box;
@@ -132,12 +73,12 @@ TEST_CASE("the command line prints the same with a daemon as with a database") {
 }
 
 TEST_CASE("a first line may arrive a byte at a time") {
-  daemon::Conversation conversation;
+  daemon::Conversation conversation(0);
   for (const char byte : "crashfold: {\"release\":\"2.4\"}\n" + ucx_trace(100)) {
-    conversation.receive({&byte, 1});
+    conversation.receive({&byte, 1}, {});
   }
-  conversation.end(false);
-  CHECK(conversation.take_work().crashes.at(0).event.release == "2.4");
+  conversation.end("");
+  CHECK(conversation.take_work().batch.submit.occurrences.at(0).release == "2.4");
 }
 
 }  // namespace

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "daemon/job.h"
+#include "service/service.h"
+#include "service/settings.h"
+
+namespace crashfold::daemon {
+
+/// The thread that owns the database. All the crashes that arrive during one commit share the next,
+/// so a storm costs few syncs and a lone crash doesn't wait.
+class Committer {
+ public:
+  /// Throws `Error` if the database can't be used.
+  explicit Committer(const Settings& settings);
+
+  /// A request, or symbolized crashes. From any thread. What was submitted is finished before the
+  /// committer is destroyed.
+  void submit(Job job);
+
+  /// Whether it has been at one commit or request for so long that it must be stuck.
+  [[nodiscard]] bool is_stuck() const;
+
+ private:
+  void run(const std::stop_token& stop);
+  void commit(std::span<Job> jobs);
+  Reply answer_request(const Job& job);
+  void finish(Job& job, Reply reply);
+
+  Service service_;
+  Spool spool_;
+  std::optional<gid_t> group_;
+  std::vector<std::string> source_roots_;
+  std::atomic<Time> busy_since_{Time::max()};
+  std::mutex mutex_;
+  std::condition_variable_any arrived_;
+  std::vector<Job> queue_;
+  std::jthread thread_;  // Last, so that it ends before what it uses does.
+};
+
+}  // namespace crashfold::daemon

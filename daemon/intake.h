@@ -1,0 +1,28 @@
+#pragma once
+
+#include "daemon/committer.h"
+#include "daemon/lanes.h"
+
+namespace crashfold::daemon {
+
+/// The way from a job to the database, for every source of crashes. What was submitted is finished
+/// before it is destroyed.
+class Intake {
+ public:
+  explicit Intake(const Settings& settings)
+      : committer_(settings),
+        lanes_(settings.symbols, [this](Job job) { committer_.submit(std::move(job)); }) {}
+
+  /// From any thread.
+  void submit(Job job) {
+    job.work.request.empty() ? lanes_.submit(std::move(job)) : committer_.submit(std::move(job));
+  }
+
+  [[nodiscard]] bool is_stuck() const { return committer_.is_stuck(); }
+
+ private:
+  Committer committer_;
+  Lanes lanes_;
+};
+
+}  // namespace crashfold::daemon

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "input/spool.h"
+#include "os/user.h"
+#include "service/batcher.h"
+
+namespace crashfold::daemon {
+
+/// What a client has asked for: one request, or crashes to store.
+struct Work {
+  std::string request;
+  Batch batch;                      ///< Not yet symbolized.
+  std::vector<SpoolEntry> spooled;  ///< Their copies, which may go after the commit.
+  size_t bytes = 0;                 ///< About how much memory it takes.
+
+  [[nodiscard]] size_t crashes() const { return batch.submit.occurrences.size(); }
+  [[nodiscard]] bool empty() const { return request.empty() && crashes() == 0; }
+};
+
+/// What became of it.
+struct Reply {
+  std::string lines;  ///< One a crash, or the request's result.
+  bool refused = false;
+  bool is_final = false;  ///< The work itself is at fault, so sending it again won't help.
+};
+
+struct Job {
+  User sender;
+  Work work;
+  std::function<void(Reply)> done;  ///< Called once, on the committer's thread.
+};
+
+/// The reply that refuses all of `work`.
+Reply refusal_of(const Work& work, const std::string& why);
+
+/// A line that refuses a crash or a request.
+std::string refusal_line(std::string why);
+
+}  // namespace crashfold::daemon

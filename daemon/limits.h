@@ -1,0 +1,23 @@
+#pragma once
+
+// docs/daemon.md states these limits. Those that depend on the site are settings.
+
+#include <chrono>
+#include <cstddef>
+
+namespace crashfold::daemon::limits {
+
+/// A longer first line can only be a request.
+constexpr size_t kGreetingBytes = 64 << 10;
+constexpr size_t kRequestBytes = 64 << 20;
+constexpr size_t kUnreadAnswerBytes = 32 << 20;
+/// What all connections hold between them. Past it, the one that holds most is ended.
+constexpr size_t kHeldBytes = 128 << 20;
+/// With this much waiting to be stored, a client that already has work waiting isn't read.
+constexpr size_t kBusyQueueBytes = 24 << 20;
+/// With this much, a user who has more than a fair share of it is refused.
+constexpr size_t kFullQueueBytes = 96 << 20;
+/// How long one stack may take to symbolize. The largest libraries take a few seconds.
+constexpr std::chrono::seconds kSymbolizing{60};
+
+}  // namespace crashfold::daemon::limits

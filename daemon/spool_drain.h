@@ -1,0 +1,26 @@
+#pragma once
+
+#include <thread>
+
+#include "daemon/intake.h"
+#include "input/spool.h"
+
+namespace crashfold::daemon {
+
+/// Stores what waits in a spool, for as long as it lives: the crashes of times when the daemon was
+/// absent, stalled or full. A file stays until its crash is committed.
+class SpoolDrain {
+ public:
+  SpoolDrain(const Path& folder, Intake& intake);
+
+ private:
+  void run(const std::stop_token& stop);
+  /// Returns whether all of them went well.
+  bool store(std::span<const SpoolEntry> entries);
+
+  Spool spool_;
+  Intake& intake_;
+  std::jthread thread_;
+};
+
+}  // namespace crashfold::daemon

@@ -1,0 +1,132 @@
+#include "daemon/symbolizer_process.h"
+
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <fstream>
+#include <list>
+
+#include "proto/json_fields.h"
+#include "service/stack_cache.h"
+
+namespace crashfold::daemon {
+namespace {
+
+/// Each user's binaries are kept apart, so that a build id that one forges misleads no other.
+constexpr size_t kUsersKept = 4;
+
+struct Question {
+  SymbolPaths paths;
+  Key key;
+  Crash crash;
+
+  static void fields(auto& self, auto& field) {
+    field("paths", self.paths);
+    field("key", self.key);
+    field("crash", self.crash);
+  }
+};
+
+/// Empty at the end, with `errno` 0, or on failure. One line at a time is ever in the socket.
+std::string receive_line(int socket, SharedFiles& files) {
+  std::string line;
+  std::array<char, 1 << 16> buffer;
+  while (!line.ends_with('\n')) {
+    errno = 0;
+    const ssize_t size = receive_with_files(socket, buffer, files);
+    if (size <= 0) return {};
+    line.append(buffer.data(), size);
+  }
+  return line;
+}
+
+}  // namespace
+
+void answer_symbolizing() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // It is the daemon that decides when to stop, and this that should go when memory runs out.
+  std::signal(SIGTERM, SIG_IGN);
+  std::signal(SIGINT, SIG_IGN);
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
+  constexpr rlimit kNoCore{};
+  setrlimit(RLIMIT_CORE, &kNoCore);
+
+  std::list<std::pair<SymbolPaths, StackCache>> caches;  // The last used first.
+  while (true) {
+    SharedFiles files;
+    const std::string line = receive_line(STDIN_FILENO, files);
+    if (line.empty()) return;
+    auto question = from_json<Question>(line);
+    const auto known =
+        std::ranges::find_if(caches, [&](auto& c) { return c.first == question.paths; });
+    if (known != caches.end()) {
+      caches.splice(caches.begin(), caches, known);
+    } else {
+      if (caches.size() == kUsersKept) caches.pop_back();
+      caches.emplace_front(question.paths, question.paths);
+    }
+    Sample sample{.received = std::move(question.crash)};
+    caches.front().second.symbolize({&sample, 1}, {&question.key, 1}, files);
+    write_all(STDIN_FILENO, to_json(sample.symbolized) + '\n', "the daemon");
+  }
+}
+
+void SymbolizerProcess::start() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    fail_errno("socketpair");
+  socket_ = Descriptor(ends[0]);
+  const Descriptor other_end(ends[1]);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, other_end.get(), STDIN_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  std::string name = "crashfold";
+  std::string argument(kSymbolizerArgument);
+  const std::array<char*, 3> arguments{name.data(), argument.data(), nullptr};
+  // This very program, even after an upgrade has replaced its file.
+  errno = posix_spawn(&pid_, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (errno == 0) return;
+  pid_ = 0;
+  fail_errno("the symbolizer can't start");
+}
+
+void SymbolizerProcess::stop() {
+  if (pid_ == 0) return;
+  kill(pid_, SIGKILL);
+  waitpid(std::exchange(pid_, 0), nullptr, 0);
+  socket_ = {};
+}
+
+std::string SymbolizerProcess::symbolize(const Crash& received, const Key& key,
+                                         const SymbolPaths& paths, const SharedFiles& files,
+                                         std::chrono::seconds patience) {
+  Question question{paths, key, received};
+  question.crash.text.clear();
+  try {
+    if (pid_ == 0) start();
+    const timeval timeout{.tv_sec = patience.count()};
+    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
+      setsockopt(socket_.get(), SOL_SOCKET, option, &timeout, sizeof timeout);
+    }
+    send_with_files(socket_.get(), to_json(question) + '\n', files, "the symbolizer died");
+    SharedFiles none;
+    std::string answer = receive_line(socket_.get(), none);
+    if (!answer.empty()) return answer;
+    if (errno == EAGAIN) fail("the symbolizer took over {} seconds", patience.count());
+    fail("the symbolizer died");
+  } catch (const Error&) {
+    stop();
+    throw;
+  }
+}
+
+}  // namespace crashfold::daemon
