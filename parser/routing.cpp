@@ -7,6 +7,8 @@
 namespace crashfold {
 namespace {
 
+constexpr std::uint64_t kLinesBetweenHeaders = 2;
+
 /// The open traces of one format, latest first.
 class OpenTraces {
  public:
@@ -59,6 +61,30 @@ Draft* route_header(const Piece& piece, const OpenTraces& traces) {
   });
 }
 
+/// Which of the headers that wait, latest first, a first frame belongs to. A process prints it
+/// right after its header, so an older header's process has stalled, and must not take another's
+/// frames. Only where processes plainly write in step are headers that came together served in
+/// turn.
+Draft* owner_of_first_frame(std::span<Draft* const> waiting, bool tangled) {
+  size_t together = 1;
+  while (together < waiting.size() &&
+         waiting[together]->last_line + kLinesBetweenHeaders >= waiting[together - 1]->last_line) {
+    ++together;
+  }
+  const auto rivals = waiting.first(together);
+  Draft* owner = tangled || together > 2 ? rivals.back() : rivals.front();
+  const bool causes_differ = std::ranges::any_of(rivals, [&](const Draft* rival) {
+    return rival->crash.signal != owner->crash.signal ||
+           rival->crash.message_line != owner->crash.message_line;
+  });
+  if (causes_differ) {
+    owner->crash.warnings.emplace_back(
+        "processes that failed in different ways printed at once with no tags, so a trace may have "
+        "another's cause.\n  Tag the ranks' output with: mpirun --tag-output, or srun --label");
+  }
+  return owner;
+}
+
 Draft* route_numbered(const Format& format, const Piece& piece, const OpenTraces& traces,
                       bool tangled, bool is_alone) {
   Draft* latest = traces.latest();
@@ -71,10 +97,12 @@ Draft* route_numbered(const Format& format, const Piece& piece, const OpenTraces
   const bool out_of_turn = !expecting.empty() && expecting.front() != latest;
   if (Draft* owner = owner_of(piece.content, expecting, tangled || out_of_turn)) return owner;
 
-  // Its first frame. Headers that came together are served in turn.
+  // Its first frame.
   const auto announced =
       traces.all([](const Draft& draft) { return draft.is_announced && !draft.has_frames(); });
-  if (!announced.empty()) return format.line_by_line ? announced.back() : announced.front();
+  if (!announced.empty()) {
+    return format.line_by_line ? owner_of_first_frame(announced, tangled) : announced.front();
+  }
   if (!latest->has_frames()) return latest;
 
   // Frames were left out.

@@ -66,7 +66,7 @@ bool read_tvm_tail(std::string_view line, const Trace& open, Piece& piece) {
   static const Pattern location(R"(^\s*at (\S+):(\d+)$)");
   static const Pattern raised(R"re(^\s*File "(.+\.(?:cc|cpp|cu|h|hpp|mm))", line (\d+)$)re");
   static const Pattern banner(
-      R"(^-{20,}$|^An error occurred during|^For more information, please)");
+      R"(^-{3,}$|^An error occurred during|^For more information, please|errors\.html$)");
   static const Pattern error(R"(^\s*(?:([\w.]*Error):\s*(.*)|(Check failed: .*))$)");
   if (const Match found = location.search(line)) {
     set_source(piece.content, found[1], found[2]);
@@ -134,7 +134,8 @@ bool finish(Trace& trace) {
 extern const Format dmlc{
     .name = "dmlc",
     .markers = {"[bt]", "Stack trace", ": tvm::", ": TVM", " tvm::", "_ZN3tvm"},
-    .line_start = R"(\[bt\]|Stack trace(?: returned \d+ entries)?:| {2}\d\d?: [a-zA-Z_])",
+    .line_start = R"(\[bt\]|Stack trace(?: returned \d+ entries)?:| {2}\d\d?: [a-zA-Z_])"
+                  R"(|\s\d\d?: (?:tvm::|TVM[A-Z]|_ZNK?3tvm))",
     .line_end = R"(\[0x[0-9a-f]+\]|Stack trace(?: returned \d+ entries)?:)",
     .read = read,
     .read_preamble = read_preamble,

@@ -48,8 +48,10 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
     if (has_text_after && !has_module_and_offset(piece.content)) return false;
     // A bare address can continue a trace, but would begin one in any log that prints pointers.
     piece.guessed = piece.content.module.empty() && piece.content.symbol.empty();
+    if (open == nullptr && is_bare_fixed_address(piece.content) && !has_text_after) {
+      piece.guessed = false;
+    }
     if (piece.guessed && !trim(line.substr(0, *start)).empty()) return false;
-    if (open == nullptr && is_bare_fixed_address(piece.content)) piece.guessed = false;
     return piece.is(Piece::frame, read_number(line, *start, piece));
   }
   piece.content = {};

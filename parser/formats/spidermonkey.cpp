@@ -33,7 +33,7 @@ bool read_lineless_frame(std::string_view line, const Trace* open, Piece& piece)
 /// Frames with no `@`: the console's, and Safari's anonymous functions.
 bool read_plain_frame(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern console(
-      R"(^\s{2,}([\w$.#/<>]+) ([a-z-]+://\S+\.(?:m?js|jsm|[jt]sx?|html)(?:\?\S*)?):(\d+)$)");
+      R"((?:^|\s)\s\s([\w$.#/<>]+) ([a-z-]+://\S+\.(?:m?js|jsm|[jt]sx?|html)(?:\?\S*)?):(\d+)$)");
   static const Pattern anonymous(R"(^\s*()([a-z-]+://\S+/\S+):(\d+):\d+$)");
   Match found = console.search(line);
   if (!found && open != nullptr) found = anonymous.search(line);
@@ -41,7 +41,7 @@ bool read_plain_frame(std::string_view line, const Trace* open, Piece& piece) {
   if (found[1] != "<anonymous>") piece.content.function = piece.content.name = found[1];
   piece.content.file = found[2];
   piece.content.line = parse_number<std::uint32_t>(found[3]).value_or(0);
-  return piece.is(Piece::frame, 0, Piece::open);
+  return piece.is(Piece::frame, found.start, Piece::open);
 }
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {

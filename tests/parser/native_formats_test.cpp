@@ -147,6 +147,8 @@ TEST_CASE("a static executable's bare addresses are a trace below a signal, and 
   const Crash crash = parse_one("Error: signal 11:\n" + frames);
   CHECK(crash.frames[2].offset == 0x401807);
   CHECK(crash.frames[2].pc == Pc::interrupted);
+  CHECK(parse_one("web | signal 11\nweb | [0x4017cd]\nweb | [0x408a20]\nweb | [0x401807]\n")
+            .frames.size() == 3);
   CHECK(parse("free list:\n" + frames).crashes.empty());
 }
 
@@ -179,6 +181,28 @@ TEST_CASE("Red Hat's name for the trampoline is known") {
                 " 1 0x0000000000401234 solve()  s.c:12\n")
           .frames[0]
           .pc == Pc::trampoline);
+}
+
+TEST_CASE("a rank that stalls after its header takes no other rank's frames") {
+  const auto header = [](int pid, std::string_view signal) {
+    return fmt::format("[n1:{0} :0:{0}] Caught signal {1}\n==== backtrace (tid: {0}) ====\n", pid,
+                       signal);
+  };
+  const auto frames = [](std::string_view name) {
+    return fmt::format(" 0 0x0000000000401234 {}()  s.c:1\n=================================\n",
+                       name);
+  };
+  const std::string_view fault = "11 (Segmentation fault)";
+  const Parsed parsed =
+      parse(header(71, "8 (Floating point exception)") + header(72, fault) + frames("load") +
+            header(73, fault) + frames("store") + frames("divide"));
+  std::vector<std::string> found;
+  for (const Crash& crash : parsed.crashes) {
+    found.push_back(fmt::format("{} {}", crash.event.pid.value_or(0), crash.frames[0].symbol));
+  }
+  REQUIRE(found == std::vector<std::string>{"72 load", "73 store", "71 divide"});
+  CHECK(parsed.crashes[0].warnings.size() == 1);
+  CHECK(parsed.crashes[1].warnings.empty());
 }
 
 TEST_CASE("logs that print addresses hold no crash") {
