@@ -53,6 +53,13 @@ bool Assembler::has_open_trace(const std::string& writer) const {
   return channel != channels_.end() && !channel->second.open.empty();
 }
 
+bool Assembler::awaits_frame_text(const std::string& writer) const {
+  const auto channel = channels_.find(writer);
+  return channel != channels_.end() &&
+         std::ranges::any_of(channel->second.open,
+                             [](const DraftPtr& draft) { return draft->empty_slots > 0; });
+}
+
 const Trace* Assembler::open_trace(const Format& format, const std::string& writer) const {
   if (const auto channel = channels_.find(writer); channel != channels_.end()) {
     const std::vector<DraftPtr>& open = channel->second.open;

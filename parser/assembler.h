@@ -31,6 +31,9 @@ class Assembler {
   [[nodiscard]] const Trace* open_trace(const Format& format, const std::string& writer) const;
   [[nodiscard]] const Format* current_format(const std::string& writer) const;
   [[nodiscard]] bool has_open_trace(const std::string& writer) const;
+
+  /// Whether one of those has a frame number whose text was torn or wrapped off.
+  [[nodiscard]] bool awaits_frame_text(const std::string& writer) const;
   [[nodiscard]] size_t held_bytes() const { return held_bytes_ + begun_.size() * sizeof(Draft); }
   [[nodiscard]] size_t pieces_read() const { return pieces_read_; }
   [[nodiscard]] size_t signals_without_trace() const { return signals_without_trace_; }

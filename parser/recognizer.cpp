@@ -53,7 +53,10 @@ bool Recognizer::read_body(const Line& line, Reading& reading) const {
     // Formats look alike, so the one being read goes first, unless it is the catch-all.
     const Format* current = assembler_.current_format(reading.writer);
     const bool goes_first = current != nullptr && current != formats.back() && has_marker(current);
-    if (goes_first && try_format(current) && !reading.piece.guessed) return true;
+    if (goes_first && try_format(current) &&
+        (!reading.piece.guessed || assembler_.awaits_frame_text(reading.writer))) {
+      return true;
+    }
     for (const Format* format : formats) {
       if (format != current && has_marker(format) && try_format(format)) return true;
     }

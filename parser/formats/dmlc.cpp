@@ -135,8 +135,10 @@ extern const Format dmlc{
     .name = "dmlc",
     .markers = {"[bt]", "Stack trace", ": tvm::", ": TVM", " tvm::", "_ZN3tvm"},
     .line_start = R"(\[bt\]|Stack trace(?: returned \d+ entries)?:| {2}\d\d?: [a-zA-Z_])"
-                  R"(|\s\d\d?: (?:tvm::|TVM[A-Z]|_ZNK?3tvm))",
-    .line_end = R"(\[0x[0-9a-f]+\]|Stack trace(?: returned \d+ entries)?:)",
+                  R"(|\s\d\d?: (?:tvm::|TVM[A-Z]|_ZNK?3tvm)|\sat /\S+:\d+\b)"
+                  R"re(|File "[^"]+\.(?:cc|cpp|cu|h|hpp|mm)", line \d+\s)re",
+    .line_end = R"(\[0x[0-9a-f]+\]|Stack trace(?: returned \d+ entries)?:)"
+                R"re(|\.(?:cc|cpp|cu|h|hpp|mm)", line \d+\b)re",
     .read = read,
     .read_preamble = read_preamble,
     .finish = finish,

@@ -205,6 +205,29 @@ TEST_CASE("a rank that stalls after its header takes no other rank's frames") {
   CHECK(parsed.crashes[1].warnings.empty());
 }
 
+TEST_CASE("TVM's frames and error survive flattening") {
+  const Crash crash = parse_one(
+      "Traceback (most recent call last): 1: tvm::Build() at /src/b.cc:4 0: tvm::Plan(int) "
+      "at /src/p.cc:9 File \"/src/p.cc\", line 9 InternalError: Check failed: (a == b) is "
+      "false:\n");
+  CHECK(outline(crash) == "tvm::Plan(int) p.cc:9 < tvm::Build() b.cc:4");
+  CHECK(crash.assertion == "a == b");
+}
+
+TEST_CASE("Open MPI's frames keep text that was wrapped or torn off their numbers") {
+  const Parsed parsed = parse(R"([n1:51] *** Process received signal ***
+[n1:51] [ 0]
+/lib/libc.so.6(+0x3c050)[0x7fedd87c6050]
+[n1:51] [ 1] [n1:52] *** Process received signal ***
+[n1:52] [ 0] /lib/libc.so.6(+0x3c050)[0x7f1dd87c6050]
+/lib/libc.so.6(+0x2724a)[0x7fedd87b124a]
+[n1:51] *** End of error message ***
+[n1:52] *** End of error message ***
+)");
+  REQUIRE(parsed.crashes.size() == 2);
+  CHECK(outline(parsed.crashes[0]) == "libc.so.6+0x3c050 < libc.so.6+0x2724a");
+}
+
 TEST_CASE("logs that print addresses hold no crash") {
   CHECK(parse("mapped [0x7f0000001000]\nmapped [0x7f0000002000]\nqp[0x1a] up\nqp[0x1b] up\n"
               "Stack trace:\n(none)\n1: tvm::Plan is slow\n")
