@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/console.h"
 #include "cli/flags.h"
 #include "report/stack.h"
 #include "service/client.h"
@@ -27,7 +28,7 @@ struct GroupOptions {
 
   /// With its source lines, from here if they are here, and else as a daemon gave them.
   [[nodiscard]] GroupDetail fetch() const {
-    GroupDetail detail = Client(settings, store::Access::read).ask(ShowGroup{.group = group});
+    GroupDetail detail = Client(settings, store::Access::read, warn).ask(ShowGroup{.group = group});
     if (auto here = find_source(detail, settings.symbols); !here.lines.empty())
       detail.source = std::move(here);
     return detail;

@@ -14,6 +14,7 @@ constexpr size_t kMaxGroupsShown = 30;
 
 struct Options : InputOptions {
   void declare(Flags& flags) {
+    stores = true;
     InputOptions::declare(flags);
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
@@ -117,6 +118,7 @@ const Command kIngest{"ingest", "Store the crashes in logs, and say which bugs a
   crashfold ingest --project mesh --release 2.4.1 --tag queue=gpu logs/
   mpirun ./app 2>&1 | crashfold ingest --debug-dir build
   crashfold ingest --json job.log | jq 'select(.new)'
+  crashfold ingest /scratch/spool    # libcrashfold's records, removed once stored
 
 Reading a log again, renamed or grown, counts no crash twice.
 )",

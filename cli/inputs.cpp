@@ -25,7 +25,8 @@ std::string progress_text(const Progress& progress) {
   if (total == 0 || total < progress.bytes) {
     return fmt::format("{} MB read, {}", megabytes(progress.bytes), crashes);
   }
-  return fmt::format("{}% of {} MB read, {}", progress.bytes * 100 / total, megabytes(total), crashes);
+  return fmt::format("{}% of {} MB read, {}", progress.bytes * 100 / total, megabytes(total),
+                     crashes);
 }
 
 }  // namespace
@@ -45,10 +46,13 @@ int for_each_batch(const InputOptions& options, std::function<void(const Batch&)
     show_status(progress_text(progress));
     next_status = Clock::now() + 100ms;
   };
-  const ReadingSummary summary = read_inputs(
-      options.inputs, options.settings,
-      options.json ? Batcher::Keep::particulars : Batcher::Keep::events,
-      {.batch = std::move(handle), .warning = warn, .progress = show_progress});
+  const ReadingSummary summary =
+      read_inputs(options.inputs, options.settings,
+                  options.json ? Batcher::Keep::particulars : Batcher::Keep::events,
+                  {.batch = std::move(handle),
+                   .warning = warn,
+                   .progress = show_progress,
+                   .stores = options.stores});
   clear_status();
   return summary.failures == 0 ? kDone : kFailed;
 }

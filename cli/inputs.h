@@ -9,6 +9,7 @@ namespace crashfold::cli {
 struct InputOptions {
   std::vector<std::string> inputs;
   bool json = false;
+  bool stores = false;  ///< The command stores each batch, so a spool may forget it.
   Settings settings;
 
   void declare(Flags& flags);

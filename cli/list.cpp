@@ -23,7 +23,7 @@ struct Options {
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
   const GroupList list =
-      Client(options.settings, store::Access::read).ask(ListGroups{.limit = options.limit});
+      Client(options.settings, store::Access::read, warn).ask(ListGroups{.limit = options.limit});
   if (!options.json) {
     print(report::list_text(list, now(), output_style()));
     return kDone;

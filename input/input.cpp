@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "input/spool.h"
 #include "proto/error.h"
 
 namespace crashfold {
@@ -36,6 +37,8 @@ void add_folder(const fs::path& folder, InputList& list) {
   for (const fs::directory_entry& entry : entries) {
     if (entry.is_directory(error)) {
       if (!entry.is_symlink(error)) add_folder(entry, list);
+    } else if (is_spool_litter(entry.path().filename().native())) {
+      continue;
     } else if (entry.is_regular_file(error) || error == std::errc::permission_denied) {
       add_file(entry.path(), list);
     }

@@ -37,7 +37,17 @@ bool has_key_at(std::string_view name, size_t position) {
   return name.size() >= position && Key::from_hex(name.substr(position, kKeyDigits));
 }
 
+bool is_draft(std::string_view name) {
+  return name.starts_with('.') && name.ends_with(".tmp") && has_key_at(name, 1);
+}
+
+bool is_set_aside(std::string_view name) { return name.ends_with(kDamaged) && has_key_at(name, 0); }
+
 }  // namespace
+
+bool is_spool_litter(std::string_view name) {
+  return is_draft(name) || is_set_aside(name) || name == CRASHFOLD_SPOOL_FULL_MARK;
+}
 
 std::optional<SpoolEntry> SpoolEntry::from_name(std::string_view name) {
   const std::optional<Key> key = Key::from_hex(name.substr(0, kKeyDigits));
@@ -121,10 +131,9 @@ bool Spool::sweep() const {
   size_t damaged = 0;
   for (auto name = names.rbegin(); name != names.rend(); ++name) {
     const Path file = folder_ / *name;
-    const bool is_surplus =
-        name->ends_with(kDamaged) && has_key_at(*name, 0) && ++damaged > kMaxDamagedFiles;
+    const bool is_surplus = is_set_aside(*name) && ++damaged > kMaxDamagedFiles;
     const bool is_abandoned =
-        name->starts_with('.') && has_key_at(*name, 1) &&
+        is_draft(*name) &&
         fs::last_write_time(file, ignored) < fs::file_time_type::clock::now() - kMaxDraftAge;
     if (is_surplus || is_abandoned) unlink(file.c_str());
   }

@@ -27,6 +27,9 @@ struct SpoolEntry {
   auto operator<=>(const SpoolEntry&) const = default;
 };
 
+/// Whether a file of this name is a spool's draft, mark or damaged entry.
+bool is_spool_litter(std::string_view name);
+
 struct SpoolFile {
   std::string bytes;
   uid_t owner = 0;  ///< Its sender.

@@ -213,7 +213,8 @@ std::optional<size_t> record_size(std::string_view bytes) {
   if (bytes.size() < kWireHeaderSize) return std::nullopt;
   bytes.remove_prefix(kMagic.size());
   if (const auto version = take_number(bytes, 4); version != kWireVersion) {
-    fail("a crash record of version {}, which needs a newer crashfold", version);
+    throw NewerRecord(
+        fmt::format("a crash record of version {}, which needs a newer crashfold", version));
   }
   const size_t size = take_number(bytes, 4);
   if (size < kWireHeaderSize || size > kWireMaxRecordSize) {

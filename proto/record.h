@@ -8,8 +8,14 @@
 #include <vector>
 
 #include "proto/crash.h"
+#include "proto/error.h"
 
 namespace crashfold {
+
+/// Thrown for a record that isn't damaged, but is of a later version.
+struct NewerRecord : Error {
+  using Error::Error;
+};
 
 struct RecordModule {
   std::string path;      ///< As its frames spell it.

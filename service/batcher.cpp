@@ -10,13 +10,13 @@ namespace {
 constexpr size_t kMaxBatchCrashes = 20'000;
 constexpr size_t kMaxBatchBytes = 8 << 20;
 
+}  // namespace
+
 Particulars particulars_of(const Crash& crash) {
   Particulars own{crash.message, crash.fault_address, crash.thread, crash.warnings};
   for_each_frame(crash, [&](const Frame& frame) { own.addresses.push_back(frame.address); });
   return own;
 }
-
-}  // namespace
 
 Crash Batch::crash(size_t index) const {
   const Occurrence& occurrence = submit.occurrences.at(index);

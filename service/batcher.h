@@ -19,6 +19,8 @@ struct Particulars {
   std::vector<std::optional<Address>> addresses;  ///< Of every frame of every stack.
 };
 
+Particulars particulars_of(const Crash& crash);
+
 /// Crashes in the order in which they came, with each distinct stack once.
 struct Batch {
   Submit submit;

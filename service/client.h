@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "proto/json.h"
@@ -13,13 +14,10 @@ namespace crashfold {
 class Client {
  public:
   /// Throws `Error` if the store can't be used, so that no input is consumed in vain.
-  Client(const Settings& settings, store::Access access) : socket_(settings.socket) {
-    if (settings.use_daemon) {
-      require_daemon(socket_);
-    } else {
-      local_.emplace(settings.db, access);
-    }
-  }
+  /// A reader of the user's own database first stores the crashes in the user's spool.
+  Client(
+      const Settings& settings, store::Access access,
+      const std::function<void(const std::string&)>& warning = [](const std::string&) {});
 
   template <typename Request>
   typename Request::Result ask(const Request& request) {

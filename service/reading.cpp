@@ -1,10 +1,16 @@
 #include "service/reading.h"
 
+#include <unistd.h>
+
+#include <set>
 #include <unordered_set>
 
 #include "input/input.h"
 #include "parser/parser.h"
 #include "proto/error.h"
+#include "proto/record.h"
+#include "proto/text.h"
+#include "service/spooled.h"
 
 namespace crashfold {
 namespace {
@@ -22,13 +28,22 @@ class Reading {
   Reading(const Settings& settings, Batcher::Keep keep, const ReadingSinks& sinks)
       : labels_(settings.labels), sinks_(sinks), batcher_(settings.symbols, keep) {}
 
-  ReadingSummary run(const InputList& inputs) {
+  /// `named` are the paths that were given: only a folder among them is emptied as a spool.
+  ReadingSummary run(const InputList& inputs, const std::vector<std::string>& named) {
+    for (const std::string& name : named) {
+      if (sinks_.stores) drained_.insert((Path(name) / "").parent_path());
+    }
     progress_.total_bytes = inputs.bytes;
     for (const std::string& problem : inputs.problems) report_failure(problem);
     for (const std::string& path : inputs.paths) {
-      if (std::optional<Input> input = open(path)) read(*input);
+      if (const auto entry = SpoolEntry::from_name(file_name(path))) {
+        read_entry(Spool(Path(path).parent_path()), *entry);
+      } else if (std::optional<Input> input = open(path)) {
+        read(*input);
+      }
     }
     give_batch();
+    for (const Path& folder : spools_) sweep(Spool(folder));
     if (inputs.paths.empty() && inputs.problems.empty()) sinks_.warning("no files to read");
     if (summary_.inputs_without_trace > kMaxNamedEmptyInputs) {
       sinks_.warning(fmt::format("no trace found in {} more of the {} inputs",
@@ -64,9 +79,9 @@ class Reading {
   }
 
   void read(Input& input) {
-    Parser parser([&](Crash&& crash) { add(std::move(crash), input); });
+    Parser parser([&](Crash&& crash) { add(std::move(crash), input.path(), input.modified()); });
     const std::uint64_t earlier_failures = summary_.failures;
-    while (true) {
+    for (bool is_start = true;;) {
       if (!input.wait(kPause)) {
         parser.flush();
         give_batch();
@@ -74,20 +89,93 @@ class Reading {
       }
       const std::string_view block = next_block(input);
       if (block.empty()) break;
+      if (std::exchange(is_start, false) && block.size() > 1 && begins_record(block)) {
+        return read_records(input, block);
+      }
       parser.feed(block);
-      if (batcher_.full() || Clock::now() - batch_start_ > kMaxBatchAge) give_batch();
-      progress_.bytes += block.size();
-      sinks_.progress(progress_);
+      advance(block.size());
     }
     const ParseSummary parsed = parser.finish();
     if (summary_.failures == earlier_failures) summarize(input_name(input.path()), parsed);
   }
 
-  void add(Crash&& crash, const Input& input) {
-    crash.event.source = input.path();
-    complete_event(crash.event, labels_, input.modified() ? *input.modified() : now());
+  void advance(size_t bytes) {
+    if (batcher_.full() || Clock::now() - batch_start_ > kMaxBatchAge) give_batch();
+    progress_.bytes += bytes;
+    sinks_.progress(progress_);
+  }
+
+  /// Records that were renamed, joined or piped.
+  void read_records(Input& input, std::string_view block) {
+    for (std::string pending;; block = next_block(input)) {
+      std::string_view rest = pending.append(block);
+      try {
+        for (std::optional<size_t> size; (size = record_size(rest)) && *size <= rest.size();) {
+          add(decode_record(rest.substr(0, *size)).crash, input.path(), input.modified());
+          rest.remove_prefix(*size);
+        }
+        if (block.empty() && !rest.empty()) fail("its last crash record is cut short");
+      } catch (const Error& error) {
+        return report_failure(fmt::format("{}: {}", input_name(input.path()), error.what()));
+      }
+      if (block.empty()) break;
+      pending.erase(0, pending.size() - rest.size());
+      advance(block.size());
+    }
+    ++summary_.inputs;
+  }
+
+  void read_entry(const Spool& spool, const SpoolEntry& entry) {
+    const bool drains = drained_.contains(spool.folder());
+    const std::string path = spool.path(entry);
+    std::optional<SpoolFile> file;
+    Spooled spooled;
+    try {
+      if (file = spool.read(entry); !file) return;
+      spooled = decode_spooled(entry, file->bytes);
+    } catch (const Error& error) {
+      // Another user, or a later release, may be able to store it.
+      const bool is_damaged =
+          dynamic_cast<const NewerRecord*>(&error) == nullptr && access(path.c_str(), R_OK) == 0;
+      if (drains && is_damaged) spool.set_aside(entry);
+      return report_failure(fmt::format("{}{}{}", file ? path + ": " : "", error.what(),
+                                        drains && is_damaged ? "; set aside as *.damaged" : ""));
+    }
+    const std::string source = drains ? spool.folder().native() : path;
+    for (Crash& crash : spooled.crashes) add(std::move(crash), source, std::nullopt);
+    if (!spooled.symbolized.occurrences.empty()) give_symbolized(std::move(spooled.symbolized));
+    if (drains) {
+      spools_.insert(spool.folder());
+      to_remove_.emplace_back(spool, entry);
+    }
+    ++summary_.inputs;
+    advance(file->bytes.size());
+  }
+
+  void give_symbolized(Submit&& request) {
+    give_batch();
+    Batch batch{.submit = std::move(request)};
+    for (Occurrence& occurrence : batch.submit.occurrences) {
+      complete_event(occurrence, labels_, now());
+      batch.particulars.push_back(particulars_of(batch.submit.stacks[occurrence.stack].symbolized));
+      ++progress_.crashes;
+    }
+    sinks_.batch(batch);
+  }
+
+  void sweep(const Spool& spool) {
+    if (!spool.sweep()) return;
+    sinks_.warning(
+        fmt::format("{}: the spool was full, so some crashes may be missing. Run a daemon, or "
+                    "store them more often",
+                    spool.folder().native()));
+  }
+
+  void add(Crash&& crash, const std::string& source, std::optional<Time> modified) {
+    if (crash.event.source.empty()) crash.event.source = source;
+    complete_event(crash.event, labels_, modified ? *modified : now());
     for (const std::string& warning : crash.warnings) {
-      if (is_first(warning)) sinks_.warning(fmt::format("{}: {}", input_name(input.path()), warning));
+      if (is_first(warning)) sinks_.warning(fmt::format("{}: {}", input_name(source), warning));
     }
     if (batcher_.empty()) batch_start_ = Clock::now();
     batcher_.add(std::move(crash));
@@ -95,8 +183,11 @@ class Reading {
   }
 
   void give_batch() {
-    if (batcher_.empty()) return;
-    const Batch batch = batcher_.take();
+    if (!batcher_.empty()) give(batcher_.take());
+    for (const auto& [spool, entry] : std::exchange(to_remove_, {})) spool.remove(entry);
+  }
+
+  void give(const Batch& batch) {
     for (const Sample& sample : batch.submit.stacks) {
       for (const std::string& warning : sample.symbolized.warnings) {
         if (is_first(warning)) sinks_.warning(warning);
@@ -131,6 +222,9 @@ class Reading {
   Batcher batcher_;
   Clock::time_point batch_start_;
   std::vector<char> buffer_ = std::vector<char>(kBlockSize);
+  std::set<Path> drained_;  ///< The folders whose entries are removed once they are stored.
+  std::set<Path> spools_;   ///< Those of them that had any.
+  std::vector<std::pair<Spool, SpoolEntry>> to_remove_;
   std::unordered_set<std::string> warned_;
   Progress progress_;
   ReadingSummary summary_;
@@ -140,7 +234,14 @@ class Reading {
 
 ReadingSummary read_inputs(const std::vector<std::string>& names, const Settings& settings,
                            Batcher::Keep keep, const ReadingSinks& sinks) {
-  return Reading(settings, keep, sinks).run(list_inputs(names));
+  return Reading(settings, keep, sinks).run(list_inputs(names), names);
+}
+
+ReadingSummary read_spool(const Spool& spool, const Settings& settings, const ReadingSinks& sinks) {
+  InputList inputs{.bytes = std::nullopt};
+  for (const SpoolEntry& entry : spool.list()) inputs.paths.push_back(spool.path(entry));
+  if (inputs.paths.empty()) return {};
+  return Reading(settings, Batcher::Keep::events, sinks).run(inputs, {spool.folder()});
 }
 
 void complete_event(Event& event, const Labels& labels, Time time) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "input/spool.h"
 #include "service/batcher.h"
 #include "service/settings.h"
 
@@ -20,6 +21,9 @@ struct ReadingSinks {
   std::function<void(const Batch&)> batch;
   std::function<void(const std::string&)> warning;  ///< Each distinct one once.
   std::function<void(const Progress&)> progress;    ///< After every block.
+  /// `batch` commits before it returns, so the entries of a spool that is an input are then
+  /// removed.
+  bool stores = false;
 };
 
 struct ReadingSummary {
@@ -28,10 +32,14 @@ struct ReadingSummary {
   std::uint64_t failures = 0;  ///< Inputs that couldn't be read. Each had its warning.
 };
 
-/// Parses and symbolizes files, folders and standard input. A batch spans inputs, and is given out
-/// when it is full or a second old, or when a stream pauses. One bad input doesn't stop the others.
+/// Parses and symbolizes files, folders and standard input, be they text or the handler's records.
+/// A batch spans inputs, and is given out when it is full or a second old, or when a stream pauses.
+/// One bad input doesn't stop the others.
 ReadingSummary read_inputs(const std::vector<std::string>& names, const Settings& settings,
                            Batcher::Keep keep, const ReadingSinks& sinks);
+
+/// The same for the entries of one spool, and nothing else in its folder.
+ReadingSummary read_spool(const Spool& spool, const Settings& settings, const ReadingSinks& sinks);
 
 /// Gives an event its sender's labels, which beat its own, and `time` if it printed none.
 void complete_event(Event& event, const Labels& labels, Time time);

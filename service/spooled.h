@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "input/spool.h"
+#include "proto/requests.h"
+#include "service/settings.h"
+
+namespace crashfold {
+
+/// What a spool's entry holds.
+struct Spooled {
+  std::vector<Crash> crashes;  ///< Still to be symbolized.
+  Submit symbolized;           ///< By their sender, on a host that had the binaries.
+};
+
+/// Throws `Error` if `bytes` are damaged.
+Spooled decode_spooled(const SpoolEntry& entry, std::string_view bytes);
+
+/// Moves the crashes that wait in `spool` into the database that `settings` name. It throws
+/// nothing: what can't be stored stays where it is, with a warning.
+void drain_spool(const Spool& spool, const Settings& settings,
+                 const std::function<void(const std::string&)>& warning);
+
+}  // namespace crashfold
