@@ -1,0 +1,145 @@
+#include "tests/handler/scene.h"
+
+namespace crashfold::test {
+namespace {
+
+struct Way {
+  std::string name;
+  std::string signatures;
+};
+
+void check_ways(std::initializer_list<Way> ways) {
+  for (const Way& way : ways) {
+    INFO(way.name);
+    const Scene scene;
+    scene.compare(victim() + ' ' + way.name);
+    CHECK(scene.reports() == way.signatures + '\n');
+  }
+}
+
+TEST_CASE("each kind of crash is reported once, and ends as it would have") {
+  check_ways({
+      {"null_write", "null_write"},
+      {"null_call", "null_call"},
+      {"wild_call", "wild_call"},
+      {"plain_abort", "plain_abort [abort]"},
+      {"failed_assert", "failed_assert [assertion: zero == 1]"},
+      {"uncaught", "uncaught [exception: std::out_of_range]"},
+      {"abort_in_catch", "abort_in_catch [abort]"},
+      {"divide", "divide [arithmetic]"},
+      {"bus", "bus"},
+      {"double_free", "double_free"},
+      {"overflow", "overflow [stack overflow]"},
+      {"thread_overflow", "overflow [stack overflow]"},
+  });
+}
+
+TEST_CASE("a crash is reported whatever state the process is in") {
+  check_ways({
+      {"eight_threads", "null_write"},
+      {"loader_locked", "null_write"},
+      {"all_closed", "null_write"},
+      {"all_used", "null_write"},
+      {"small_signal_stack", "null_write"},
+      {"after_fork", "null_write"},
+      {"both_sides_of_fork", "null_write\nnull_write"},
+  });
+}
+
+TEST_CASE("when the program's handler ends the process, the fault is reported, not the handler") {
+  check_ways({
+      {"handler_exits", "null_write"},
+      {"handler_calls_exit", "null_write"},
+      {"handler_aborts", "null_write"},
+      {"handler_runs_once", "null_write"},
+      {"handler_raises", "null_write"},
+      {"handler_kills", "null_write"},
+      {"two_handlers", "null_write"},
+      {"handler_returns_to_abort", "plain_abort [abort]"},
+      {"handler_without_stack", "overflow [stack overflow]"},
+      {"jumps_back_then_crashes", "divide [arithmetic]"},
+  });
+}
+
+TEST_CASE("a program that lives on behaves as before, and reports nothing") {
+  for (const std::string way : {"jumps_back", "mends_the_fault", "survives_signals",
+                                "reads_its_actions", "throws_and_exits_threads"}) {
+    INFO(way);
+    const Scene scene;
+    CHECK_CONTAINS(scene.compare(victim() + ' ' + way).out, "\nstatus 0");
+    CHECK(scene.reports().empty());
+  }
+}
+
+TEST_CASE("a library that was opened by a relative path is found after a chdir") {
+  const Scene scene;
+  scene.write("plugin.c", "void plugin_fault(int* p) {\n  *p = 1;\n}\n");
+  scene.output("gcc -g -shared -fPIC plugin.c -o plugin.so");
+  scene.compare(victim() + " in_plugin");
+  CHECK(scene.reports(R"jq("\(.signature):\(.culprit.line) \(.frames[0].binary)")jq") ==
+        "plugin_fault:2 verified\n");
+}
+
+TEST_CASE("a report has the details and the labels, and no other environment") {
+  const Scene scene;
+  scene.play(
+      "SECRET=hunter2 OMPI_COMM_WORLD_RANK=3 SLURM_JOB_ID=88 CRASHFOLD_RELEASE=2.4 "
+      "CRASHFOLD_PROJECT=mesh CRASHFOLD_TAG=a=1,b=2 $PRELOAD " +
+      victim() + " uncaught");
+  CHECK(scene.run("grep -r hunter2 spool").status == 1);
+  CHECK(scene.reports(
+            "[.format, .signal, .message, .thread, .rank, .job, .project, .release, .tags.b, "
+            ".frames[0].pc] | join(\",\")") ==
+        "crashfold,SIGABRT,no such cell,victim,3,88,mesh,2.4,2,interrupted\n");
+  scene.play("$PRELOAD " + victim() + " handler_raises");
+  CHECK(scene.reports(".fault_address, .message") == "0x0\naddress not mapped\n");
+}
+
+TEST_CASE("core dumps still happen") {
+  const Scene scene;
+  if (scene.run("ulimit -S -c unlimited && ! grep '^[|/@]' /proc/sys/kernel/core_pattern").status !=
+      0) {
+    MESSAGE("skipped: this machine writes no core files to the working directory");
+    return;
+  }
+  scene.play("mkdir dumps; cd dumps; ulimit -S -c unlimited; $PRELOAD " + victim() + " null_write");
+  CHECK_CONTAINS(scene.output("readelf -h dumps/*"), "CORE");
+  CHECK(scene.reports() == "null_write\n");
+}
+
+TEST_CASE("two copies of the library report once") {
+  const Scene scene;
+  scene.play(
+      "sed 's/libcrashfold.so.0/libcrashfold.so.9/' $BUILD/lib/libcrashfold.so >copy.so\n"
+      "LD_PRELOAD=$BUILD/lib/libcrashfold.so:$HOME/copy.so " +
+      victim() + " thread_overflow");
+  CHECK(scene.reports() == "overflow [stack overflow]\n");
+}
+
+TEST_CASE("on aarch64, under qemu, crashes are reported too") {
+  const Scene scene;
+  if (scene.run("command -v aarch64-linux-gnu-g++ && command -v qemu-aarch64").status != 0) {
+    MESSAGE("skipped: it needs g++-aarch64-linux-gnu and qemu-user");
+    return;
+  }
+  scene.output(
+      "aarch64-linux-gnu-gcc -O2 -Wall -Werror -D_GNU_SOURCE -I$SOURCE -fPIC -fvisibility=hidden "
+      "-shared -Wl,-z,now $SOURCE/handler/*.c -o libcrashfold.so\n"
+      "aarch64-linux-gnu-g++ -g -rdynamic $SOURCE/tests/handler/victim.cpp -o victim");
+  for (const Way& way : {Way{"null_write", "139 null_write"},
+                         {"null_call", "139 null_call"},
+                         {"handler_aborts", "134 null_write"},
+                         {"thread_overflow", "139 overflow"},
+                         {"uncaught", "134 uncaught no such cell"}}) {
+    const Outcome outcome = scene.play(
+        "qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_PRELOAD=$HOME/libcrashfold.so ./victim " +
+        way.name);
+    const std::string report = scene.output(
+        "crashfold ingest --json --debug-dir /usr/aarch64-linux-gnu/lib spool | jq -j "
+        "'.culprit.name, if .exception then \" \" + .message else \"\" end'");
+    CHECK(fmt::format("{} {}", outcome.status, report) == way.signatures);
+  }
+}
+
+}  // namespace
+}  // namespace crashfold::test

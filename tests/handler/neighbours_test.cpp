@@ -1,0 +1,112 @@
+#include "tests/handler/scene.h"
+
+namespace crashfold::test {
+namespace {
+
+/// Builds `./app`, which faults in `refine` after `set_up`.
+void build_app(const Scene& scene, std::string_view header, std::string_view set_up,
+               std::string_view compiler) {
+  scene.write("app.cpp", fmt::format("#include <{}>\nvoid refine(int* p) {{ *p = 1; }}\n"
+                                     "int main(int argc, char** argv) {{ {}; refine(nullptr); }}\n",
+                                     header, set_up));
+  scene.output(fmt::format("{} -g -o app", compiler));
+}
+
+TEST_CASE("UCX still prints its trace, whether it is linked or opened later") {
+  const Scene scene;
+  SUBCASE("linked") { build_app(scene, "stdio.h", "", "g++ app.cpp -Wl,--no-as-needed -lucs"); }
+  SUBCASE("opened") {
+    build_app(scene, "dlfcn.h", "dlopen(\"libucs.so.0\", RTLD_NOW)", "g++ app.cpp");
+  }
+  scene.write("log", scene.compare("./app").err);
+  CHECK(scene.reports() == "refine\n");
+  CHECK(scene.output("crashfold symbolize --json --exe app log | jq -r '.format, .signature'") ==
+        "ucx\nrefine\n");
+}
+
+TEST_CASE("an assertion has one signature in a record and in UCX's text") {
+  const Scene scene;
+  scene.play("UCX_ERROR_SIGNALS=SIGABRT LD_PRELOAD=$BUILD/lib/libcrashfold.so:libucs.so.0 " +
+             victim() + " failed_assert 2>log");
+  CHECK(scene.reports() == scene.output("crashfold symbolize --json log | jq -r .signature"));
+}
+
+TEST_CASE("glog still prints its trace") {
+  const Scene scene;
+  build_app(scene, "glog/logging.h", "google::InstallFailureSignalHandler()", "g++ app.cpp -lglog");
+  CHECK_CONTAINS(scene.compare("./app").err, "*** SIGSEGV (@0x0)");
+  CHECK(scene.reports() == "refine\n");
+}
+
+TEST_CASE("AddressSanitizer still prints its report") {
+  const Scene scene;
+  SUBCASE("shared") {
+    build_app(scene, "thread", "std::thread([] {}).join()", "g++ app.cpp -fsanitize=address");
+  }
+  SUBCASE("static") {
+    build_app(scene, "thread", "std::thread([] {}).join()",
+              "g++ app.cpp -fsanitize=address -static-libasan");
+  }
+  CHECK_CONTAINS(scene.compare("./app").err, "AddressSanitizer: SEGV");
+  CHECK(scene.reports() == "refine\n");
+}
+
+TEST_CASE("Open MPI still prints its trace") {
+  const Scene scene;
+  build_app(scene, "mpi.h", "MPI_Init(&argc, &argv)", "mpicxx -DOMPI_SKIP_MPICXX app.cpp");
+  const Outcome outcome = scene.play(
+      "mpirun --allow-run-as-root --mca pml ob1 --mca btl self --mca plm isolated -n 1 $PRELOAD "
+      "./app");
+  CHECK(outcome.status == 139);
+  CHECK_CONTAINS(outcome.err, "*** Process received signal ***");
+  CHECK(scene.reports(".signature, .rank") == "refine\n0\n");
+}
+
+TEST_CASE("Python's faulthandler still prints its trace") {
+  const Scene scene;
+  scene.write("plugin.c", "void refine(int* p) { *p = 1; }\n");
+  scene.output("gcc -g -shared -fPIC plugin.c -o plugin.so");
+  const Outcome outcome = scene.compare(
+      "/usr/bin/python3 -X faulthandler -c 'import ctypes; "
+      "ctypes.CDLL(\"./plugin.so\").refine(None)'");
+  CHECK_CONTAINS(outcome.err, "Fatal Python error: Segmentation fault");
+  CHECK(scene.reports() == "refine\n");
+}
+
+TEST_CASE("a healthy Python reports nothing") {
+  const Scene scene;
+  scene.write("healthy.py", R"(import signal, subprocess, threading
+print(signal.getsignal(signal.SIGSEGV))
+signal.signal(signal.SIGABRT, lambda *_: print("handled"))
+thread = threading.Thread(target=subprocess.run, args=[["true"]])
+thread.start()
+thread.join()
+signal.raise_signal(signal.SIGABRT)
+)");
+  CHECK_CONTAINS(scene.compare("/usr/bin/python3 healthy.py").out, "handled\nstatus 0");
+  CHECK(scene.reports().empty());
+}
+
+TEST_CASE("a JVM that takes faults as part of its work reports nothing") {
+  const Scene scene;
+  if (scene.run("command -v javac").status != 0) {
+    MESSAGE("skipped: it needs a JDK");
+    return;
+  }
+  scene.write("Healthy.java", R"(public class Healthy {
+  static int deep(int n) { return deep(n + 1) + 1; }
+  public static void main(String[] arguments) {
+    int caught = 0;
+    for (int i = 0; i < 20000; i++) {
+      try { (i % 100 == 0 ? null : arguments).hashCode(); } catch (NullPointerException e) { caught++; }
+    }
+    try { deep(0); } catch (StackOverflowError e) { System.out.println(caught); }
+  }
+})");
+  scene.output("javac Healthy.java");
+  CHECK(scene.compare("java Healthy").out == "200\nstatus 0");
+  CHECK(scene.reports().empty());
+}
+
+}  // namespace
+}  // namespace crashfold::test
