@@ -4,6 +4,7 @@
 #include <link.h>
 
 #include "handler/lock.h"
+#include "handler/modules.h"
 
 static const int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
 
@@ -17,7 +18,7 @@ static const char* const kTracePrinters[] = {
 /// Runtimes that fault as part of their work, and look at the stack that their handler runs on.
 static const char* const kManagedRuntimes[] = {"libjvm.so", "libgc.so", "libmono", "libcoreclr.so"};
 
-extern void __sanitizer_print_stack_trace(void) __attribute__((weak, visibility("default")));
+enum { kHasRestorer = 0x04000000 };  // SA_RESTORER, which libc adds and keeps to itself.
 
 static Lock lock;
 static Handler our_handler;
@@ -30,9 +31,8 @@ static bool is_function(const struct sigaction* action) {
 }
 
 static bool is_from(const struct sigaction* action, const char* const* libraries, size_t count) {
-  struct dl_find_object found;
-  if (!is_function(action) || _dl_find_object(action->sa_handler, &found) != 0) return false;
-  const char* slash = strrchr(found.dlfo_link_map->l_name, '/');
+  const struct link_map* module = module_at((uintptr_t)action->sa_handler);
+  const char* slash = module != NULL ? strrchr(module->l_name, '/') : NULL;
   for (size_t i = 0; slash != NULL && i < count; ++i) {
     if (starts_with(slash + 1, libraries[i])) return true;
   }
@@ -65,18 +65,23 @@ static struct sigaction get_action(int signal) {
   if (real.sa_sigaction != our_handler) return real;
   struct sigaction action = programs[signal];
   action.sa_restorer = real.sa_restorer;  // UCX finds the signal's frame by it.
+  action.sa_flags |= real.sa_flags & kHasRestorer;
   return action;
 }
 
 void take_over_signals(Handler handler) {
+  const struct link_map* first_interposer = module_at((uintptr_t)dlsym(RTLD_DEFAULT, "sigaction"));
   acquire(&lock);
   our_handler = handler;
   for (size_t i = 0; i < COUNT_OF(kFatalSignals); ++i) {
     const struct sigaction action = get_action(kFatalSignals[i]);
     set_action(kFatalSignals[i], &action);
   }
-  // A sanitizer that is linked statically has no library to be known by, but it starts first.
-  if (__sanitizer_print_stack_trace != NULL) sanitizers_handler = programs[SIGSEGV].sa_sigaction;
+  // A sanitizer that is linked statically has no library to be known by. But it too stands in
+  // front of `sigaction`, and its handler is there before the program starts.
+  const struct link_map* module = module_at((uintptr_t)programs[SIGSEGV].sa_handler);
+  if (module != NULL && module == first_interposer)
+    sanitizers_handler = programs[SIGSEGV].sa_sigaction;
   owner = getpid();
   release(&lock);
 }

@@ -1,6 +1,7 @@
 #include "handler/dispatch.h"
 
 #include <errno.h>
+#include <sys/prctl.h>
 
 #include "handler/actions.h"
 #include "handler/guard.h"
@@ -20,13 +21,17 @@ static void recall_details(Fault* fault) {
   }
 }
 
-/// The same signal arrives again as our handler returns, so the wait status and the core dump are
-/// those of the fault itself.
-static void die_on_return(const Fault* fault, siginfo_t* info) {
+/// qemu-user 7 takes a queued fault for one of its own, and aborts. It also refuses this request.
+static bool is_emulated(void) { return syscall(SYS_prctl, PR_GET_SECCOMP, 0, 0, 0, 0) < 0; }
+
+/// Steps aside: the same signal arrives again as our handler returns, and meets `action`. So a
+/// trace that it prints, the wait status and the core dump are those of the fault itself.
+static void hand_over(const Fault* fault, siginfo_t* info, const struct sigaction* action) {
   block_signals();
-  __sigaction(fault->signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+  __sigaction(fault->signal, action, NULL);
   sigdelset(&fault->context->uc_sigmask, fault->signal);
-  if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), fault->signal, info) != 0) {
+  if (is_emulated() ||
+      syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), fault->signal, info) != 0) {
     syscall(SYS_tgkill, getpid(), gettid(), fault->signal);
   }
 }
@@ -50,18 +55,18 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
   const struct sigaction action = claim_action(signal);
   const bool is_ignored = action.sa_handler == SIG_IGN && fault.code <= 0;
   const bool has_handler = action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+  const bool can_run = has_handler && !is_out_of_stack(&fault, &action);
 
-  if (has_handler && !is_out_of_stack(&fault, &action)) {
-    if (never_recovers(&action)) report_death(&fault);
+  if (can_run && !never_recovers(&action)) {
     errno = saved_errno;
     call_programs_handler(&action, &fault, info);
     last_handled = fault;
     if (signal == SIGABRT) report_if_aborting(&fault);
     return;
   }
-  if (!is_ignored && !is_immune(&fault)) {
+  if (can_run || (!is_ignored && !is_immune(&fault))) {
     report_death(&fault);
-    die_on_return(&fault, info);
+    hand_over(&fault, info, can_run ? &action : &(struct sigaction){.sa_handler = SIG_DFL});
   }
   errno = saved_errno;
 }

@@ -23,3 +23,5 @@ foreach(source IN LISTS sources)
   endif()
   target_sources(${suite}_test PRIVATE ${source})
 endforeach()
+# This suite runs the library, and decodes what it sends.
+add_dependencies(handler_test product)

@@ -19,6 +19,7 @@ TEST_CASE("UCX still prints its trace, whether it is linked or opened later") {
     build_app(scene, "dlfcn.h", "dlopen(\"libucs.so.0\", RTLD_NOW)", "g++ app.cpp");
   }
   scene.write("log", scene.compare("./app").err);
+  CHECK_FALSE(contains(scene.read("log"), "libcrashfold"));
   CHECK(scene.reports() == "refine\n");
   CHECK(scene.output("crashfold symbolize --json --exe app log | jq -r '.format, .signature'") ==
         "ucx\nrefine\n");

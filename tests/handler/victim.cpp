@@ -51,7 +51,7 @@ int mappings() {
 WAY void null_write() { *null = 1; }
 WAY void null_call() { reinterpret_cast<void (*)()>(null)(); }
 WAY void wild_call() { reinterpret_cast<void (*)()>(null + 1000)(); }
-WAY void plain_abort() { abort(); }
+WAY void gives_up() { abort(); }
 WAY void failed_assert() { assert(zero == 1); }
 WAY void uncaught() { throw std::out_of_range("no such cell"); }
 WAY void trap() { __builtin_trap(); }
@@ -74,7 +74,7 @@ WAY void double_free() {
   free(fence);
 }
 
-WAY void abort_in_catch() {
+WAY void gives_up_in_catch() {
   try {
     uncaught();
   } catch (...) {
@@ -157,7 +157,7 @@ WAY void handler_raises() {
   handle(SIGSEGV, [](int n) { signal(n, SIG_DFL), raise(n); }), null_write();
 }
 WAY void handler_returns_to_abort() {
-  handle(SIGABRT, [](int) { say("mine\n"); }), plain_abort();
+  handle(SIGABRT, [](int) { say("mine\n"); }), gives_up();
 }
 WAY void handler_without_stack() {
   handle(SIGSEGV, [](int) { _exit(5); }), overflow();
@@ -189,7 +189,7 @@ WAY void jumps_back() {
   handle(SIGSEGV, jump_back);
   handle(SIGABRT, jump_back);
   for (volatile int i = 0; i < 10; i = i + 1) {
-    if (sigsetjmp(recovery, 1) == 0) i % 2 == 0 ? null_write() : plain_abort();
+    if (sigsetjmp(recovery, 1) == 0) i % 2 == 0 ? null_write() : gives_up();
   }
   say("alive\n");
 }
