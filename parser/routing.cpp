@@ -1,6 +1,7 @@
 #include "parser/routing.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "parser/untangle.h"
 
@@ -16,8 +17,8 @@ class OpenTraces {
 
   template <typename Predicate>
   Draft* latest(Predicate fits) const {
-    for (auto draft = open_.rbegin(); draft != open_.rend(); ++draft) {
-      if ((*draft)->format == &format_ && fits(**draft)) return draft->get();
+    for (const DraftPtr& draft : std::views::reverse(open_)) {
+      if (draft->format == &format_ && fits(*draft)) return draft.get();
     }
     return nullptr;
   }

@@ -70,7 +70,8 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
 size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
   static const Pattern address(R"((?i)address[:= ]*(0x[0-9a-f]+|\(nil\)))");
   static const Pattern set_up(R"((?i)\b(?:install(?:ed|ing)|register(?:ed|ing)|ignoring) )");
-  for (size_t i = lines.size(); i-- > 0 && lines.size() - i <= kSignalLinesAbove;) {
+  lines = lines.last(std::min(lines.size(), kSignalLinesAbove));
+  for (size_t i = lines.size(); i-- > 0;) {
     cause.signal = signal_in(lines[i]);
     if (cause.signal.empty() || set_up.occurs_in(lines[i])) continue;
     // The shell's word on the run before this one.

@@ -6,6 +6,8 @@
 //
 // Firefox's console copies a frame as `    refine https://example.org/grid.js:88`.
 
+#include <algorithm>
+
 #include "parser/format.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
@@ -71,7 +73,8 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
 
 size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
   static const Pattern error(R"(\b((?:[A-Z]\w*)?(?:Error|Exception)): +(?:Error: )*(.*))");
-  for (size_t i = lines.size(); i-- > 0 && lines.size() - i <= 4;) {
+  lines = lines.last(std::min<size_t>(lines.size(), 4));
+  for (size_t i = lines.size(); i-- > 0;) {
     if (const Match found = error.search(lines[i])) {
       cause.exception = found[1];
       cause.message = found[2];

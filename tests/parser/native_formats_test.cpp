@@ -197,6 +197,7 @@ TEST_CASE("a rank that stalls after its header takes no other rank's frames") {
       parse(header(71, "8 (Floating point exception)") + header(72, fault) + frames("load") +
             header(73, fault) + frames("store") + frames("divide"));
   std::vector<std::string> found;
+  found.reserve(parsed.crashes.size());
   for (const Crash& crash : parsed.crashes) {
     found.push_back(fmt::format("{} {}", crash.event.pid.value_or(0), crash.frames[0].symbol));
   }
