@@ -2,13 +2,16 @@ find_package(CLI11 REQUIRED)
 
 add_executable(crashfold
   addr2line.cpp
+  capture.cpp
   console.cpp
+  doctor.cpp
   export.cpp
   flags.cpp
   ingest.cpp
   inputs.cpp
   list.cpp
   main.cpp
+  run.cpp
   serve.cpp
   show.cpp
   symbolize.cpp)

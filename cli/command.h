@@ -22,6 +22,9 @@ extern const Command kIngest;
 extern const Command kList;
 extern const Command kShow;
 extern const Command kExport;
+extern const Command kRun;
+extern const Command kCapture;
+extern const Command kDoctor;
 extern const Command kServe;
 extern const Command kAddr2line;
 

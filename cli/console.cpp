@@ -30,6 +30,10 @@ size_t width_of(int fd) {
   return parse_number<size_t>(variable("COLUMNS")).value_or(size.ws_col);
 }
 
+report::Style style_of(int fd) {
+  return {.colour = takes_escapes(fd) && variable("NO_COLOR").empty(), .width = width_of(fd)};
+}
+
 }  // namespace
 
 void print(std::string_view text) {
@@ -60,9 +64,7 @@ void clear_status() {
   status_shown = false;
 }
 
-report::Style output_style() {
-  return {.colour = takes_escapes(STDOUT_FILENO) && variable("NO_COLOR").empty(),
-          .width = width_of(STDOUT_FILENO)};
-}
+report::Style output_style() { return style_of(STDOUT_FILENO); }
+report::Style error_style() { return style_of(STDERR_FILENO); }
 
 }  // namespace crashfold::cli

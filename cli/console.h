@@ -21,5 +21,7 @@ void clear_status();
 
 /// Colour and width for standard output.
 report::Style output_style();
+/// The same for standard error.
+report::Style error_style();
 
 }  // namespace crashfold::cli

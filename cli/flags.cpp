@@ -69,6 +69,22 @@ void Flags::positional(const char* name, std::vector<std::string>& target, const
   app_->add_option(name, target, help)->take_all();
 }
 
+void Flags::command(std::vector<std::string>& target, const char* help) {
+  // CLI11 would take "[a,b]" for two words.
+  const auto dashes = std::ranges::find(arguments_, "--");
+  if (dashes != arguments_.end()) target.assign(dashes + 1, arguments_.end());
+  arguments_.erase(dashes, arguments_.end());
+  app_->add_option_function<std::vector<std::string>>(
+          "COMMAND",
+          [this](const std::vector<std::string>& words) {
+            fail("put -- before the command: crashfold {} -- {}", command_.name,
+                 fmt::join(words, " "));
+          },
+          help)
+      ->take_all();
+  app_->positionals_at_end();
+}
+
 void Flags::settings(Settings& target, std::initializer_list<Topic> topics) {
   settings_ = &target;
   for (const Setting& setting : all_settings()) {

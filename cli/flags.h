@@ -46,6 +46,8 @@ class Flags {
   void positional(const char* name, std::string& target, const char* help);
   /// Any number.
   void positional(const char* name, std::vector<std::string>& target, const char* help);
+  /// Another program's command line: all that follows "--", untouched.
+  void command(std::vector<std::string>& target, const char* help);
 
   /// Offers the settings of `topics` as options, and fills `target` from them, the environment and
   /// the settings file. Where the command has declared an option of the same name, that one stays.

@@ -13,7 +13,8 @@ using Arguments = std::vector<std::string>;
 
 const std::vector<const Command*>& commands() {
   static const std::vector<const Command*> table{
-      &kSymbolize, &kIngest, &kList, &kShow, &kExport, &kAddr2line, &kServe,
+      &kSymbolize, &kIngest,  &kList,   &kShow,      &kExport,
+      &kRun,       &kCapture, &kDoctor, &kAddr2line, &kServe,
   };
   return table;
 }
@@ -76,8 +77,10 @@ int dispatch(Arguments arguments) {
 int main(int argc, char** argv) {
   using namespace crashfold::cli;
   // These become errors of `write`, so that neither can end the process before its commit.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  // Unlike SIG_IGN, a handler isn't inherited by the command that `run` starts.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) {
+    if (std::signal(signal, [](int) {}) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
   try {
     return dispatch({argv + 1, argv + argc});
   } catch (const HelpShown&) {

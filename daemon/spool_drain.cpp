@@ -6,7 +6,9 @@
 
 #include "daemon/conversation.h"
 #include "daemon/log.h"
+#include "input/private_spool.h"
 #include "proto/error.h"
+#include "service/spooled.h"
 
 namespace crashfold::daemon {
 namespace {
@@ -26,6 +28,13 @@ Work work_in(const SpoolEntry& entry, const SpoolFile& file) {
       entry.kind == SpoolEntry::Kind::record ? work.spooled.size() == 1 : !work.request.empty();
   if (!fits_its_name) fail("it holds no whole record or request");
   work.spooled = {entry};
+  if (entry.kind == SpoolEntry::Kind::request) {
+    // A `run` that was killed may not have got to symbolizing its crashes.
+    Batcher batcher({}, Batcher::Keep::events);
+    for (Crash& crash : decode_spooled(entry, file.bytes).crashes) batcher.add(std::move(crash));
+    if (!batcher.empty()) work.request.clear();
+    work.batch = batcher.take_received();
+  }
   return work;
 }
 
@@ -43,6 +52,7 @@ void SpoolDrain::run(const std::stop_token& stop) {
   std::vector<SpoolEntry> seen_before;
   for (auto pause = kRound; !stop.stop_requested();) {
     try {
+      adopt_abandoned(spool_);
       // A new record is probably on its way through the socket, with its binaries.
       std::vector<SpoolEntry> entries = spool_.list();
       std::ranges::sort(entries);

@@ -1,3 +1,3 @@
 crashfold_folder(
-  SOURCES facts.cpp group.cpp markdown.cpp stack.cpp summary.cpp table.cpp terminal.cpp
+  SOURCES caught.cpp facts.cpp group.cpp markdown.cpp stack.cpp summary.cpp table.cpp terminal.cpp
   USES crashfold_proto)

@@ -11,9 +11,8 @@ Client::Client(const Settings& settings, store::Access access,
     require_daemon(socket_);
     return;
   }
-  if (access == store::Access::read && settings.own_db && !settings.spool.empty()) {
-    drain_spool(Spool(settings.spool), settings, warning);
-  }
+  const std::string spool = settings.own_db ? settings.spool : spool_beside_database(settings);
+  if (access == store::Access::read && !spool.empty()) drain_spool(Spool(spool), settings, warning);
   local_.emplace(settings.db, access);
 }
 

@@ -14,7 +14,7 @@ namespace crashfold {
 class Client {
  public:
   /// Throws `Error` if the store can't be used, so that no input is consumed in vain.
-  /// A reader of the user's own database first stores the crashes in the user's spool.
+  /// A reader of a database first stores the crashes in that database's spool.
   Client(
       const Settings& settings, store::Access access,
       const std::function<void(const std::string&)>& warning = [](const std::string&) {});

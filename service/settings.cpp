@@ -116,6 +116,8 @@ SettingSource from_environment() {
     std::string name = std::string("CRASHFOLD_") + setting.name;
     for (char& c : name) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
     const std::string values = variable(name);
+    // Under `crashfold run`, the socket and the spool are that run's, and for the handler alone.
+    if (setting.is_path && contains(values, "/crashfold-run-")) continue;
     for (const std::string_view value : split(values, setting.separator)) {
       if (!value.empty()) source[setting.name].push_back({std::string(value), name});
     }
@@ -167,6 +169,10 @@ Settings load_settings(const GivenSettings& flags) {
   settings.drains_spool =
       !settings.spool.empty() && (settings.spool != own_spool || settings.db == own_database);
   return settings;
+}
+
+std::string spool_beside_database(const Settings& settings) {
+  return settings.use_daemon || settings.own_db ? "" : settings.db + ".spool";
 }
 
 std::string default_socket() {

@@ -66,6 +66,9 @@ using GivenSettings = std::map<std::string, std::vector<std::string>>;
 /// `$XDG_CONFIG_HOME/crashfold/config.toml`. Throws `Error`, which says where the bad value is.
 Settings load_settings(const GivenSettings& flags);
 
+/// Where crashes wait for a database that was named. Empty for any other store.
+std::string spool_beside_database(const Settings& settings);
+
 /// Where a daemon listens when no socket is named.
 std::string default_socket();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "input/private_spool.h"
 #include "proto/error.h"
 #include "proto/json.h"
 #include "proto/messages.h"
@@ -55,6 +56,7 @@ void drain_spool(const Spool& spool, const Settings& settings,
   plain.labels = {};
   plain.symbols.exe = {};
   try {
+    adopt_abandoned(spool);
     if (spool.list().empty()) return;
     Service service(settings.db, store::Access::write);
     read_spool(spool, plain,

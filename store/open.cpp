@@ -23,12 +23,6 @@ constexpr std::array<std::uint32_t, 15> kNetworkFileSystems{
     0x6969,     0x517b,     0xff534d42, 0xfe534d42, 0x0bd00bd0, 0x47504653, 0x19830326, 0xaad7aaea,
     0x00c36400, 0x5346414f, 0x6b414653, 0x01161970, 0x7461636f, 0x01021997, 0x65735546};
 
-bool is_on_network(const Path& path) {
-  struct statfs status{};
-  return statfs(path.c_str(), &status) == 0 &&
-         std::ranges::count(kNetworkFileSystems, static_cast<std::uint32_t>(status.f_type)) > 0;
-}
-
 void check_identity(const Connection& db, std::uint32_t application, std::uint32_t version) {
   if (application != kApplicationId) {
     fail("{}: not a crashfold database, so it is left as it is.\n  Name another with --db PATH.",
@@ -96,6 +90,12 @@ void create_private(const Path& path) {
 }
 
 }  // namespace
+
+bool is_on_network(const Path& path) {
+  struct statfs status{};
+  return statfs(path.c_str(), &status) == 0 &&
+         std::ranges::count(kNetworkFileSystems, static_cast<std::uint32_t>(status.f_type)) > 0;
+}
 
 Connection open_database(const Path& path, Access access) {
   struct stat status{};

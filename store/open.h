@@ -11,4 +11,7 @@ namespace crashfold::store {
 /// in memory. A file that isn't ours, or is from a newer release, throws `Error` and is untouched.
 Connection open_database(const Path& path, Access access);
 
+/// Whether other hosts may share the file or folder at `path`.
+bool is_on_network(const Path& path);
+
 }  // namespace crashfold::store

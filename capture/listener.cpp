@@ -1,0 +1,85 @@
+#include "capture/listener.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "os/unix_socket.h"
+#include "proto/error.h"
+#include "proto/record.h"
+
+namespace crashfold::capture {
+namespace {
+
+constexpr size_t kLongestFolder = 60;  ///< A socket's path is short.
+
+Path make_folder() {
+  for (const char* parent : {std::getenv("XDG_RUNTIME_DIR"), std::getenv("TMPDIR")}) {
+    if (parent == nullptr || *parent != '/' || std::string_view(parent).size() > kLongestFolder) {
+      continue;
+    }
+    std::string name = Path(parent) / "crashfold-run-XXXXXX";
+    if (mkdtemp(name.data()) != nullptr) return name;
+  }
+  std::string name = "/tmp/crashfold-run-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) fail_errno("no temporary folder: set TMPDIR. /tmp");
+  return name;
+}
+
+/// A handler sends one record at once. What doesn't arrive whole is in the spool.
+void receive(const Descriptor& connection, const Listener::Sink& sink) {
+  constexpr timeval kPatience{.tv_sec = 1};
+  setsockopt(connection.get(), SOL_SOCKET, SO_RCVTIMEO, &kPatience, sizeof kPatience);
+  ucred sender{};
+  socklen_t length = sizeof sender;
+  getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &sender, &length);
+
+  std::string bytes;
+  SharedFiles binaries;
+  std::array<char, 1 << 16> buffer;
+  try {
+    std::optional<size_t> size;
+    while (!size || bytes.size() < *size) {
+      const ssize_t count =
+          TEMP_FAILURE_RETRY(receive_with_files(connection.get(), buffer, binaries));
+      if (count <= 0) return;
+      size = record_size(bytes.append(buffer.data(), count));
+    }
+    sink(decode_record(std::string_view(bytes).substr(0, *size)).crash, binaries, sender.pid);
+  } catch (const Error&) {
+    return;
+  }
+}
+
+}  // namespace
+
+Listener::Listener() : path_(make_folder() / "socket"), socket_(listen_unix(path_)) {}
+
+Listener::~Listener() {
+  finish();
+  unlink(path_.c_str());
+  rmdir(path_.parent_path().c_str());
+}
+
+void Listener::start(Sink sink) {
+  thread_ = std::thread([this, sink = std::move(sink)] {
+    while (true) {
+      if (const Descriptor connection{accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC)}) {
+        receive(connection, sink);
+      } else if (errno == EINVAL) {
+        return;  // It is shut down, and no connection is left.
+      } else {
+        usleep(10'000);
+      }
+    }
+  });
+}
+
+void Listener::finish() {
+  if (!thread_.joinable()) return;
+  shutdown(socket_.get(), SHUT_RD);
+  thread_.join();
+}
+
+}  // namespace crashfold::capture

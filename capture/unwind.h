@@ -1,0 +1,27 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "os/passing.h"
+#include "proto/crash.h"
+
+namespace crashfold::capture {
+
+/// Every thread of a live process, which is stopped meanwhile and then runs on. The result is a
+/// "hang" of its main thread; or, if a thread sits in the handler of a fault, that fault. The
+/// other threads are its `other_stacks`. Throws `Error` with the reason and the way out.
+///
+/// The work is a helper program's, since libunwind must not be linked into a C++ program lightly.
+Crash unwind_process(pid_t pid);
+
+/// The files of a captured process's modules as it sees them, so that they are found even if it
+/// runs in a container, or its program has been rebuilt since it started.
+SharedFiles open_binaries(pid_t pid, const Crash& crash);
+
+/// Adds the other threads of `live`, a capture of the process that reported `crash`.
+void add_other_threads(Crash& crash, Crash live);
+
+/// The stack that `frames` holds, labelled as the others are.
+Stack first_stack(const Crash& crash);
+
+}  // namespace crashfold::capture

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "capture/unwind.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/inputs.h"
+#include "proto/error.h"
+#include "proto/text.h"
+#include "service/keeper.h"
+#include "service/source.h"
+
+namespace crashfold::cli {
+namespace {
+
+struct Options {
+  std::vector<std::string> processes;
+  bool json = false;
+  bool all_frames = false;
+  Settings settings;
+
+  void declare(Flags& flags) {
+    flags.positional("PID", processes, "The processes, which run on afterwards");
+    flags.flag("--json", json, "Print one JSON object for each process");
+    flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
+    flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
+  }
+};
+
+/// A word may be a whole list, as `pgrep` and `pidof` print them.
+std::set<pid_t> parse_pids(const std::vector<std::string>& words) {
+  std::set<pid_t> pids;
+  for (std::string list : words) {
+    std::ranges::replace_if(list, [](char c) { return c == ',' || c == '\n'; }, ' ');
+    for (const std::string_view word : split(list, ' ')) {
+      if (word.empty()) continue;
+      const pid_t pid = parse_number<pid_t>(word).value_or(0);
+      if (pid <= 0) fail("\"{0}\" is not a pid. By name: crashfold capture $(pgrep -x {0})", word);
+      pids.insert(pid);
+    }
+  }
+  if (pids.empty()) fail("name a process: crashfold capture PID");
+  return pids;
+}
+
+void print_folds(const Kept& kept, const Options& options) {
+  const std::vector<report::CaughtThread> threads = caught_threads(kept);
+  const std::vector<report::Fold> folds = report::fold_threads(threads);
+  const auto frames = options.all_frames ? report::Frames::all : report::Frames::folded;
+  std::string text = fmt::format(
+      "{} with {}, at {}\n",
+      report::counted(std::ssize(kept.batch.submit.occurrences), "process", "processes"),
+      report::counted(std::ssize(threads), "thread", "threads"),
+      report::counted(std::ssize(folds), "place", "places"));
+  for (const report::Fold& fold : folds) {
+    const SourceExcerpt source = find_source(fold.front()->detail, options.settings.symbols);
+    text += '\n' + report::fold_text(fold, source, frames, output_style());
+  }
+  if (kept.trouble.empty()) {
+    text += fmt::format("\nNext: crashfold show {}\n", report::short_id(folds[0][0]->detail.id));
+  }
+  print(text);
+}
+
+int run(Flags& flags) {
+  const auto options = flags.parse<Options>();
+  Batcher batcher(options.settings.symbols, Batcher::Keep::particulars);
+  int status = kDone;
+  for (const pid_t pid : parse_pids(options.processes)) {
+    try {
+      Crash crash = capture::unwind_process(pid);
+      complete_event(crash.event, options.settings.labels, now());
+      batcher.add_files(capture::open_binaries(pid, crash));
+      batcher.add(std::move(crash));
+    } catch (const Error& error) {
+      warn(error.what());
+      status = kFailed;
+    }
+  }
+  if (batcher.empty()) return status;
+  const Kept kept = keep(batcher, options.settings, must_spool(options.settings));
+  if (!kept.trouble.empty()) warn("not stored: " + kept.trouble);
+  options.json ? print_crashes(kept.batch, kept.signatures, kept.filings)
+               : print_folds(kept, options);
+  return kept.trouble.empty() ? status : kFailed;
+}
+
+}  // namespace
+
+const Command kCapture{"capture", "Show and store where live processes are, and let them run on",
+                       R"(
+  crashfold capture 4242
+  crashfold capture $(pgrep -x app)
+  crashfold capture --json 4242 | jq .other_stacks
+)",
+                       run};
+
+}  // namespace crashfold::cli

@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "capture/child.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "proto/error.h"
+#include "proto/text.h"
+#include "service/source.h"
+#include "service/watch.h"
+
+namespace crashfold::cli {
+namespace {
+
+constexpr int kTimedOut = 124;
+
+struct Options : WatchOptions {
+  std::string limit;
+  bool all_frames = false;
+  Settings settings;
+
+  void declare(Flags& flags) {
+    flags.command(command, "After --: the program and its arguments");
+    flags.option("--timeout", "TIME", limit,
+                 "After 90s, 10m or 1.5h, record where it hangs, kill it and exit with 124");
+    flags.flag("--threads", threads, "Add the other threads of a process that crashes");
+    flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
+    flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
+  }
+};
+
+/// 0 is no limit, as it is to `timeout`.
+std::optional<std::chrono::milliseconds> parse_limit(std::string_view text) {
+  using Unit = std::pair<std::string_view, double>;
+  constexpr std::array<Unit, 6> kUnits{
+      {{"ms", 1}, {"", 1e3}, {"s", 1e3}, {"m", 60e3}, {"h", 3600e3}, {"d", 86400e3}}};
+  constexpr double kLongest = 3650 * 86400e3;
+  double count = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), count);
+  const auto* unit = std::ranges::find(kUnits, std::string_view(end, text.end()), &Unit::first);
+  if (error != std::errc() || unit == kUnits.end() || !(count >= 0)) {
+    fail("--timeout: expected a time such as 90s, 10m or 1.5h, not \"{}\"", text);
+  }
+  if (count == 0) return std::nullopt;
+  return std::chrono::milliseconds(static_cast<long>(std::min(count * unit->second, kLongest)));
+}
+
+/// Shows each stack once, and in one write, since other ranks share our standard error.
+class Reporter {
+ public:
+  explicit Reporter(const Options& options) : options_(options) {}
+
+  void show(const Kept& kept) {
+    const auto frames = options_.all_frames ? report::Frames::all : report::Frames::folded;
+    const std::vector<report::CaughtThread> threads = caught_threads(kept);
+    std::string text;
+    std::string next;
+    for (const report::Fold& fold : report::fold_threads(threads)) {
+      const GroupDetail& detail = fold.front()->detail;
+      if (fold.front()->is_first && !is_unseen(detail)) {
+        text += fmt::format("crashfold: {}\n", report::fold_line(fold));
+      } else if (fold.front()->is_first || !next.empty()) {
+        const SourceExcerpt source = find_source(detail, options_.settings.symbols);
+        text += '\n' + report::fold_text(fold, source, frames, error_style());
+        if (next.empty()) next = report::short_id(detail.id);
+      }
+    }
+    if (!kept.trouble.empty()) {
+      text += fmt::format("\ncrashfold: not stored: {}\n", report::printable(kept.trouble));
+    } else if (!next.empty()) {
+      text += fmt::format("\nNext: crashfold show {}\n", next);
+    }
+    capture::write_stderr(text);
+  }
+
+ private:
+  bool is_unseen(const GroupDetail& detail) {
+    const std::string stack = fmt::format("{}:{}", detail.id, detail.culprit.line);
+    return seen_.insert(stack).second && is_first_of_job(options_.settings, stack);
+  }
+
+  const Options& options_;
+  std::set<std::string> seen_;
+};
+
+int run(Flags& flags) {
+  auto options = flags.parse<Options>();
+  if (options.command.empty()) fail("name a command: crashfold run -- ./app");
+  if (!options.limit.empty()) options.timeout = parse_limit(options.limit);
+  Reporter reporter(options);
+  const std::optional<int> status =
+      watch(options, options.settings, {[&](const Kept& kept) { reporter.show(kept); }, warn});
+  if (!status) return kTimedOut;
+  capture::end_like(*status);
+}
+
+}  // namespace
+
+const Command kRun{"run", "Run a command, and show and store its crashes", R"(
+  crashfold run -- ./app input.dat
+  crashfold run --threads --release 2.4.1 -- python3 train.py
+  crashfold run --timeout 10m -- mpirun -n 16 ./app
+  mpirun -n 16 crashfold run -- ./app
+
+It ends as the command does: with its status, or of its signal.
+)",
+                   run};
+
+}  // namespace crashfold::cli

@@ -1,0 +1,169 @@
+#include "service/checkup.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "capture/companions.h"
+#include "capture/process.h"
+#include "os/unix_socket.h"
+#include "proto/error.h"
+#include "proto/text.h"
+#include "proto/wire.h"
+#include "report/facts.h"
+#include "service/keeper.h"
+#include "service/service.h"
+
+namespace crashfold {
+namespace {
+
+using enum Finding::Level;
+
+constexpr size_t kBacklog = 100;
+constexpr std::uintmax_t kLeastFreeBytes = 1 << 20;
+
+std::string reason(int error) { return std::generic_category().message(error); }
+
+/// Why this user can't write at `path`, or make it. Empty if they can.
+std::string obstacle_to_writing(const Path& path) {
+  std::error_code error;
+  Path nearest = absolute(path);
+  while (nearest.has_relative_path() && !exists(nearest, error)) nearest = nearest.parent_path();
+  if (nearest != absolute(path) && !is_directory(nearest, error)) {
+    return fmt::format("{} is not a folder", nearest.native());
+  }
+  if (access(nearest.c_str(), W_OK) != 0)
+    return fmt::format("{}: {}", nearest.native(), reason(errno));
+  return space(nearest, error).available < kLeastFreeBytes ? "its disk is full" : "";
+}
+
+Finding check_library(const Settings&) { return {ok, {}, capture::handler_library()}; }
+
+Finding check_socket(const Settings& settings) {
+  const std::string path = settings.socket.empty() ? default_socket() : settings.socket;
+  if (connect_unix(path)) return {ok, {}, "a daemon listens at " + path};
+  const int error = errno;
+  const Finding::Level level = settings.use_daemon ? problem : note;
+  if (error == ENOENT && !settings.use_daemon) {
+    return {ok, {}, fmt::format("no daemon at {}; none is needed", path)};
+  }
+  if (error == ENOENT) return {level, {}, "no daemon at " + path, "Start one: crashfold serve"};
+  if (std::error_code unknown; error == ECONNREFUSED && !is_socket(Path(path), unknown)) {
+    return {level, {}, path + " is not a socket", "Name the daemon's with --socket."};
+  }
+  if (error == ECONNREFUSED) {
+    return {level, {}, path + " is stale: its daemon has died", "Start it again: crashfold serve"};
+  }
+  return {level,
+          {},
+          fmt::format("{} is unreachable: {}", path, reason(error)),
+          "Check the modes of the socket and its folders."};
+}
+
+Finding check_spool(const Settings& settings) {
+  const std::string& folder = settings.spool;
+  const char* elsewhere = "Set CRASHFOLD_SPOOL to a folder that you can write to.";
+  if (folder.empty()) return {problem, {}, "there is none, as HOME is not set", elsewhere};
+  if (const std::string obstacle = obstacle_to_writing(folder); !obstacle.empty()) {
+    return {problem, {}, fmt::format("{} can't be written ({})", folder, obstacle), elsewhere};
+  }
+  if (!exists(Path(folder))) return {ok, {}, folder + " is missing, and will be made on need"};
+  const size_t waiting = Spool(folder).list().size();
+  const std::string drain = "Store them: crashfold ingest " + folder;
+  const std::string text = fmt::format(
+      "{} holds {}", folder, report::counted(static_cast<long>(waiting), "crash", "crashes"));
+  if (waiting >= kSpoolMaxFiles || exists(Path(folder) / CRASHFOLD_SPOOL_FULL_MARK)) {
+    return {problem, {}, text + ", and has been too full to take more", drain};
+  }
+  return waiting < kBacklog ? Finding{ok, {}, text} : Finding{note, {}, text, drain};
+}
+
+Finding check_database(const Settings& settings) {
+  if (settings.use_daemon) return {ok, {}, "the daemon's"};
+  const GroupList list = Service(settings.db, store::Access::read).handle(ListGroups{.limit = 1});
+  // SQLite makes its journal beside the database.
+  for (const Path& path : {Path(settings.db), absolute(Path(settings.db)).parent_path()}) {
+    if (const std::string obstacle = obstacle_to_writing(path); !obstacle.empty()) {
+      return {problem,
+              {},
+              fmt::format("{} can't be written ({})", settings.db, obstacle),
+              "Name another with --db PATH."};
+    }
+  }
+  return {ok,
+          {},
+          fmt::format("{} holds {}{}", settings.db,
+                      report::counted(list.crash_count, "crash", "crashes"),
+                      must_spool(settings) ? "; from here, run spools for the next query" : "")};
+}
+
+Finding check_ptrace(const Settings&) {
+  capture::unwinder_program();
+  const int scope = capture::ptrace_scope();
+  if (scope == 0 || (scope < 3 && geteuid() == 0)) {
+    return {ok, {}, "Yama doesn't restrict capture, --timeout or --threads"};
+  }
+  return {note,
+          {},
+          fmt::format("kernel.yama.ptrace_scope is {}, so {}", scope,
+                      scope == 1   ? "capture needs root"
+                      : scope == 2 ? "capture, --timeout and --threads need root"
+                                   : "capture, --timeout and --threads can't work"),
+          scope < 3 ? "To lift that: sudo sysctl kernel.yama.ptrace_scope=0"
+                    : "Only a reboot with a lower value lifts that."};
+}
+
+Finding check_ucx(const Settings&) {
+  const char* actions = std::getenv("UCX_HANDLE_ERRORS");
+  const char* signals = std::getenv("UCX_ERROR_SIGNALS");
+  const auto has = [&](std::string_view word) {
+    return std::ranges::count(split(actions, ','), word) > 0;
+  };
+  if (signals != nullptr && !contains(signals, "SEGV")) {
+    return {note,
+            {},
+            fmt::format("with UCX_ERROR_SIGNALS={}, UCX prints no trace of a SIGSEGV", signals),
+            "Unset it, or use crashfold run, which needs none."};
+  }
+  if (actions == nullptr) {
+    return {ok, {}, "default settings; recent releases log a trace only with UCX_HANDLE_ERRORS=bt"};
+  }
+  if (has("freeze") || has("debug")) {
+    return {
+        note,
+        {},
+        fmt::format("with UCX_HANDLE_ERRORS={}, a crashed process waits for a debugger", actions),
+        "Record one with crashfold capture PID, or set UCX_HANDLE_ERRORS=bt."};
+  }
+  if (has("bt")) return {ok, {}, fmt::format("UCX_HANDLE_ERRORS={} logs traces", actions)};
+  return {note,
+          {},
+          fmt::format("with UCX_HANDLE_ERRORS={}, UCX prints no trace", actions),
+          "Set UCX_HANDLE_ERRORS=bt, or use crashfold run, which needs none."};
+}
+
+}  // namespace
+
+Findings check_setup(const Settings& settings) {
+  using Check = std::pair<const char*, Finding (*)(const Settings&)>;
+  Findings findings;
+  for (const auto& [subject, check] :
+       {Check{"handler", check_library}, Check{"database", check_database},
+        Check{"socket", check_socket}, Check{"spool", check_spool}, Check{"ptrace", check_ptrace},
+        Check{"UCX", check_ucx}}) {
+    try {
+      findings.push_back(check(settings));
+    } catch (const std::exception& error) {
+      // An error's second line is its way out.
+      const std::vector<std::string_view> lines = split(error.what(), '\n');
+      findings.push_back({problem,
+                          {},
+                          std::string(lines[0]),
+                          lines.size() > 1 ? std::string(trim(lines[1])) : ""});
+    }
+    findings.back().subject = subject;
+  }
+  return findings;
+}
+
+}  // namespace crashfold

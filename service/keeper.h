@@ -1,0 +1,38 @@
+#pragma once
+
+#include "input/spool.h"
+#include "report/caught.h"
+#include "service/batcher.h"
+#include "service/settings.h"
+
+namespace crashfold {
+
+/// What became of a batch of crashes.
+struct Kept {
+  Batch batch;                        ///< With particulars.
+  std::vector<Signature> signatures;  ///< One a stack.
+  std::vector<Filing> filings;        ///< One a crash. Empty unless they are in the store.
+  bool spooled = false;
+  std::string trouble;  ///< Why the store didn't take them, and what to do.
+
+  [[nodiscard]] bool is_safe() const { return spooled || !filings.empty(); }
+};
+
+/// Whether this process must leave the database alone: it is a rank of a parallel job, whose
+/// others may be on any host, or the database is on a network file system.
+bool must_spool(const Settings& settings);
+
+/// The spools that can hold crashes for the store that `settings` name, best first.
+std::vector<Spool> spools_for(const Settings& settings);
+
+/// Symbolizes and stores `batcher`'s crashes. If `spool_only`, or if the store fails, it spools
+/// them for the next query. No failure of either throws.
+Kept keep(Batcher& batcher, const Settings& settings, bool spool_only);
+
+/// Writes a submit request as one entry.
+SpoolEntry spool_request(const Spool& spool, const Submit& request);
+
+/// Each crash's stack, then its other threads, with the verdicts on their functions.
+std::vector<report::CaughtThread> caught_threads(const Kept& kept);
+
+}  // namespace crashfold
