@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <string_view>
@@ -27,8 +28,9 @@ double fault_to_exit() {
   auto* start = static_cast<Clock::time_point*>(
       mmap(nullptr, sizeof(Clock::time_point), PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
   if (fork() == 0) {
-    int* volatile null = nullptr;
+    volatile int* volatile null = nullptr;
     *start = Clock::now();
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     *null = 1;
   }
   wait(nullptr);

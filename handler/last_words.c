@@ -37,7 +37,7 @@ static AbortMessage* const* abort_message;
 static void* abort_function;
 
 void prepare_last_words(void) {
-  abort_message = dlsym(RTLD_DEFAULT, "__abort_msg");
+  abort_message = (AbortMessage* const*)dlsym(RTLD_DEFAULT, "__abort_msg");
   abort_function = dlsym(RTLD_NEXT, "abort");
   if (abort_function == NULL) abort_function = dlsym(RTLD_DEFAULT, "abort");
 }
@@ -78,9 +78,10 @@ static void read_what(const Module* runtime, const TypeInfo* type, Report* repor
   const ExceptionHeader* header = *caught();
   const uint64_t variety = header->unwinding.exception_class - kGnuException;
   if (variety > 1) return;
-  const ExceptionVtable* const* object = variety == 0 ? (const void*)(header + 1) : header->primary;
-  if (module_at((uintptr_t)(*object)->what) != runtime->map) return;
-  copy_text(report->message, sizeof report->message, (*object)->what(object));
+  const void* object = variety == 0 ? (const void*)(header + 1) : header->primary;
+  const ExceptionVtable* vtable = *(const ExceptionVtable* const*)object;
+  if (module_at((uintptr_t)vtable->what) != runtime->map) return;
+  copy_text(report->message, sizeof report->message, vtable->what(object));
 }
 
 /// The C++ runtime is looked for on the stack, since it may have come later, by `dlopen`.

@@ -127,14 +127,14 @@ void Spool::write(const SpoolEntry& entry, std::string_view bytes) const {
 
 bool Spool::sweep() const {
   std::error_code ignored;
-  const std::vector<std::string> names = names_in(folder_, ignored);
+  std::vector<std::string> names = names_in(folder_, ignored);
+  std::ranges::reverse(names);
   size_t damaged = 0;
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    const Path file = folder_ / *name;
-    const bool is_surplus = is_set_aside(*name) && ++damaged > kMaxDamagedFiles;
-    const bool is_abandoned =
-        is_draft(*name) &&
-        fs::last_write_time(file, ignored) < fs::file_time_type::clock::now() - kMaxDraftAge;
+  for (const std::string& name : names) {
+    const Path file = folder_ / name;
+    const bool is_surplus = is_set_aside(name) && ++damaged > kMaxDamagedFiles;
+    const bool is_abandoned = is_draft(name) && fs::last_write_time(file, ignored) <
+                                                    fs::file_time_type::clock::now() - kMaxDraftAge;
     if (is_surplus || is_abandoned) unlink(file.c_str());
   }
   return fs::remove(folder_ / CRASHFOLD_SPOOL_FULL_MARK, ignored);

@@ -107,6 +107,17 @@ TEST_CASE("core dumps still happen") {
   CHECK(scene.reports() == "null_write\n");
 }
 
+TEST_CASE("an unwinder that hangs is given up, and the faulting frame is still reported") {
+  const Scene scene;
+  scene.write(
+      "hang.c",
+      "int pause(void), calls;\nvoid _Unwind_Backtrace(void) { if (calls++) for (;;) pause(); }\n");
+  scene.output("gcc -shared -fPIC hang.c -o hang.so");
+  CHECK(scene.play("LD_PRELOAD=$BUILD/lib/libcrashfold.so:./hang.so " + victim() + " null_write")
+            .status == 139);
+  CHECK(scene.reports(".signature, .tail_missing") == "null_write\ntrue\n");
+}
+
 TEST_CASE("two copies of the library report once") {
   const Scene scene;
   scene.play(
