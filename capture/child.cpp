@@ -98,8 +98,7 @@ void Child::pass_on_signal() {
   if (signal == SIGTSTP || signal == SIGCONT) asked_to_stop_ = signal == SIGTSTP;
   if (signal == SIGWINCH) tap_.copy_window_size();
   // The terminal signals the whole group, except that a hang-up goes to the session's leader.
-  const bool reached_it =
-      info.ssi_code == SI_KERNEL && (signal != SIGHUP || getsid(0) != getpid());
+  const bool reached_it = info.ssi_code == SI_KERNEL && (signal != SIGHUP || getsid(0) != getpid());
   const bool is_its_own = static_cast<pid_t>(info.ssi_pid) == pid_;
   if (signal == SIGCHLD || is_its_own || (reached_it && signal != SIGWINCH)) return;
   if (info.ssi_code == SI_QUEUE) {

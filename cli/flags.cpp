@@ -90,7 +90,8 @@ void Flags::settings(Settings& target, std::initializer_list<Topic> topics) {
   for (const Setting& setting : all_settings()) {
     const std::string name = fmt::format("--{}", setting.name);
     const bool used = std::ranges::any_of(topics, [&](Topic topic) {
- return topic == setting.topic || (topic == Topic::symbols && setting.topic == Topic::paths); });
+      return topic == setting.topic || (topic == Topic::symbols && setting.topic == Topic::paths);
+    });
     if ((!used && !setting.shared) || app_->get_option_no_throw(name) != nullptr) continue;
     std::vector<std::string>& values = given_[setting.name];
     if (setting.is_switch()) {

@@ -5,6 +5,7 @@
 #include "capture/process.h"
 #include "proto/error.h"
 #include "proto/messages.h"
+#include "proto/text.h"
 #include "service/client.h"
 
 namespace crashfold {
@@ -57,6 +58,7 @@ Kept keep(Batcher& batcher, const Settings& settings, bool spool_only) {
       }
       break;
     } catch (const Error& error) {
+      if (contains(kept.trouble, error.what())) continue;
       kept.trouble += fmt::format("{}{}", kept.trouble.empty() ? "" : "\n  ", error.what());
     }
   }
