@@ -14,7 +14,8 @@ add_executable(crashfold
   run.cpp
   serve.cpp
   show.cpp
-  symbolize.cpp)
+  symbolize.cpp
+  symbols.cpp)
 crashfold_target(crashfold)
 target_link_libraries(crashfold PRIVATE CLI11::CLI11 crashfold_daemon crashfold_report crashfold_service)
 set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS CRASHFOLD_VERSION="${PROJECT_VERSION}")

@@ -26,6 +26,7 @@ extern const Command kRun;
 extern const Command kCapture;
 extern const Command kDoctor;
 extern const Command kServe;
+extern const Command kSymbols;
 extern const Command kAddr2line;
 
 }  // namespace crashfold::cli

@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "proto/error.h"
 
 namespace crashfold {
@@ -13,6 +15,17 @@ void create_private_folder(const Path& path) {
   if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) {
     fail_errno("{}: can't create the folder", path.native());
   }
+}
+
+std::vector<std::string> names_in(const Path& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator at(folder, error); !error && at != end(at);
+       at.increment(error)) {
+    names.push_back(at->path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 }  // namespace crashfold

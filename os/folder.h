@@ -1,10 +1,16 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "os/file.h"
 
 namespace crashfold {
 
 /// Creates `path` and its missing parents, for this user alone. Existing ones keep their modes.
 void create_private_folder(const Path& path);
+
+/// Sorted. Empty if the folder can't be read.
+std::vector<std::string> names_in(const Path& folder);
 
 }  // namespace crashfold

@@ -113,10 +113,10 @@ std::vector<Row> folded_rows(Functions functions, const Style& style) {
 constexpr std::array<std::string_view, 7> kAdvice{
     "",
     "",
-    "not found here. Point to the binaries with --debug-dir, --exe, --sysroot or --map.",
-    "the file can't be read as ELF. Point to a good copy with --debug-dir or --map.",
-    "the file here is not the build that crashed. Point to that build with --debug-dir or --map.",
-    "no debug info. Build with -g, or point to the debug files with --debug-dir.",
+    "not found here. Add the binaries with: crashfold symbols add DIR",
+    "the file can't be read as ELF. Add a good copy with: crashfold symbols add FILE",
+    "the file here is not the build that crashed. Add that build with: crashfold symbols add DIR",
+    "no debug info. Build with -g, or add the debug files with: crashfold symbols add DIR",
     "the addresses lie outside its code, so the stack may be damaged."};
 
 }  // namespace

@@ -11,6 +11,8 @@ namespace crashfold {
 namespace {
 
 constexpr const char* kSystemSocket = "/run/crashfold/crashfold.sock";
+constexpr const char* kSystemSymbols = "/var/lib/crashfold-symbols";
+constexpr std::uint64_t kMegabyte = 1'000'000;
 
 using Value = const std::string&;
 
@@ -31,7 +33,8 @@ void use_socket(Settings& settings, Value path) {
 }
 
 void use_system(Settings& settings, Value on) {
-  if (on == "true" || on == "1") return use_socket(settings, kSystemSocket);
+  settings.system = on == "true" || on == "1";
+  if (settings.system) return use_socket(settings, kSystemSocket);
   if (on != "false" && on != "0") fail("expected true or false, not \"{}\"", on);
 }
 
@@ -45,6 +48,12 @@ size_t positive(Value value) {
   const auto number = parse_number<std::uint32_t>(value);
   if (!number || *number == 0) fail("expected a whole number above 0, not \"{}\"", value);
   return *number;
+}
+
+void limit_cache(Settings& settings, Value megabytes) {
+  const auto number = parse_number<std::uint32_t>(megabytes);
+  if (!number) fail("expected a whole number of megabytes, not \"{}\"", megabytes);
+  settings.symbols.cache_bytes = *number * kMegabyte;
 }
 
 void add_tag(Settings& settings, Value tag) {
@@ -64,6 +73,17 @@ constexpr std::array kSettings{
     Setting{"debug-dir", "DIR", "Look here for binaries and debug files; may be repeated",
             Topic::symbols, [](Settings& s, Value v) { s.symbols.debug_dirs.push_back(v); }, ':',
             true, true},
+    Setting{"symbol-dir", "DIR", "Your symbols (default: ~/.local/share/crashfold/symbols)",
+            Topic::paths, [](Settings& s, Value v) { s.symbols.store = nonempty(v); }, 0, true,
+            true},
+    Setting{"system-symbol-dir", "DIR", "Everyone's (default: /var/lib/crashfold-symbols)",
+            Topic::paths, [](Settings& s, Value v) { s.symbols.system_store = nonempty(v); }, 0,
+            true, true},
+    Setting{"symbol-cache", "DIR", "The daemon's own (default: ~/.cache/crashfold/symbols)",
+            Topic::daemon, [](Settings& s, Value v) { s.symbols.cache = nonempty(v); }, 0, true,
+            true},
+    Setting{"symbol-cache-size", "MB", "Its limit, or 0 to keep nothing (default: 2000)",
+            Topic::daemon, limit_cache},
     Setting{"sysroot", "DIR", "The crashed machine's root, as seen from here", Topic::paths,
             [](Settings& s, Value v) { s.symbols.sysroot = v; }, 0, true},
     Setting{"exe", "FILE", "The executable that crashed", Topic::symbols,
@@ -146,7 +166,13 @@ Settings load_settings(const GivenSettings& flags) {
   Settings settings;
   if (const Path data = base_directory("XDG_DATA_HOME", ".local/share"); !data.empty()) {
     settings.db = data / "crashes.db";
+    settings.symbols.store = data / "symbols";
   }
+  if (const Path cache = base_directory("XDG_CACHE_HOME", ".cache"); !cache.empty()) {
+    settings.symbols.cache = cache / "symbols";
+  }
+  settings.symbols.cache_bytes = 2000 * kMegabyte;
+  settings.symbols.system_store = kSystemSymbols;
   if (const Path state = base_directory("XDG_STATE_HOME", ".local/state"); !state.empty()) {
     settings.spool = state / "spool";
   }

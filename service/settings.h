@@ -23,8 +23,9 @@ struct Settings {
   std::string socket;  ///< As named, else empty.
   /// The socket is the store: it was named, and no database was named as strongly.
   bool use_daemon = false;
-  bool own_db = true;  ///< No database was named.
-  std::string spool;   ///< As named, else the user's own. Empty if the user has no home.
+  bool system = false;  ///< The system's daemon and symbols are meant, not the user's.
+  bool own_db = true;   ///< No database was named.
+  std::string spool;    ///< As named, else the user's own. Empty if the user has no home.
   /// The spool's crashes belong in this store: it was named, or both are the user's own.
   bool drains_spool = false;
   DaemonSettings daemon;
@@ -36,7 +37,7 @@ struct Settings {
 enum class Topic : std::uint8_t {
   store,
   symbols,
-  paths,  ///< Where another machine's files are. `symbols` includes these.
+  paths,  ///< Where files are, whichever program crashed. `symbols` includes these.
   labels,
   daemon,
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,10 +29,16 @@ struct Location {
   std::string_view file;
   std::uint32_t line = 0;
   bool noreturn = false;
+  std::string_view demangled;  ///< Of `function`, where that was worked out beforehand.
 };
 
 /// Innermost first.
 using InlineChain = std::vector<Location>;
+
+/// The most that an image can say about an address.
+enum class Detail : std::uint8_t { exports, functions, lines };
+
+constexpr auto names_of(Detail /*type*/) { return std::array{"exports", "functions", "lines"}; }
 
 /// What an image says about itself.
 struct Identity {
@@ -50,6 +57,8 @@ class Image {
   virtual ~Image() = default;
 
   [[nodiscard]] virtual const Identity& identity() const = 0;
+  /// Known from headers alone.
+  [[nodiscard]] virtual Detail detail() const = 0;
   [[nodiscard]] virtual bool is_code(Address address) const = 0;
   /// Whether a call can end just before `address`. True of all code of an unknown architecture.
   [[nodiscard]] virtual bool follows_call(Address address) const = 0;
@@ -65,6 +74,8 @@ class Image {
   [[nodiscard]] virtual InlineChain lookup(Address address) const = 0;
   /// What was wrong with the debug info that look-ups have read so far. Empty if nothing.
   [[nodiscard]] virtual std::string damage() const = 0;
+  /// False once damage has made a check give an answer that means nothing.
+  [[nodiscard]] virtual bool is_sound() const { return true; }
 };
 
 }  // namespace crashfold

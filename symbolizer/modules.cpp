@@ -4,11 +4,13 @@
 
 #include "proto/error.h"
 #include "symbolizer/elf/elf_file.h"
+#include "symbolizer/stored.h"
 
 namespace crashfold {
 namespace {
 
 constexpr size_t kMaxOpen = 64;
+constexpr size_t kMaxStored = 1024;  // An index that is open costs little but a mapping.
 
 bool is_current(const Module& module) {
   return std::ranges::all_of(
@@ -44,6 +46,8 @@ std::shared_ptr<const Module> ModuleCache::search(const std::string& name,
     if (module->image && module->image->identity().build_id == build_id) return module;
     if (!first) first = module;
   }
+  if (auto stored = open_stored(build_id); stored->image || (!first && !stored->failure.empty()))
+    return stored;
   return first ? first : std::make_shared<Module>();
 }
 
@@ -60,7 +64,27 @@ std::shared_ptr<const Module> ModuleCache::open(const Path& path) {
   return keep({open_image(paths_, path), std::filesystem::canonical(path, ignored).parent_path()});
 }
 
+const std::vector<std::shared_ptr<const Module>>& ModuleCache::namesakes(const std::string& name) {
+  if (namesakes_.size() > kMaxOpen) namesakes_.clear();
+  const auto [known, is_new] = namesakes_.try_emplace(name);
+  if (is_new && !paths_.names_only) {
+    for (const std::string& id : stored_ids(paths_, name)) known->second.push_back(open_stored(id));
+  }
+  return known->second;
+}
+
+std::shared_ptr<const Module> ModuleCache::open_stored(const std::string& build_id) {
+  if (stored_.size() > kMaxStored) stored_.clear();
+  std::shared_ptr<const Module>& known = stored_[build_id];
+  if (known && is_current(*known)) return known;
+  Module module;
+  join_indexes(paths_, build_id, module);
+  return known = std::make_shared<Module>(std::move(module));
+}
+
 std::shared_ptr<const Module> ModuleCache::keep(Module module) {
+  module.elf = module.image;
+  join_indexes(paths_, module);
   if (open_.size() == kMaxOpen) open_.pop_back();
   return open_.emplace_front(std::make_shared<Module>(std::move(module)));
 }

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <future>
+#include <mutex>
+#include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace crashfold {
@@ -24,6 +28,49 @@ void in_parallel(size_t count, const Job& job) {
   }
   work();
   for (auto& other : others) other.get();
+}
+
+/// As `in_parallel`, for `job(index, text)` that appends to `text`. The texts go to `write` one at
+/// a time and in order, as soon as they can; only a few are ever held.
+template <typename Job, typename Write>
+void in_parallel_and_order(size_t count, const Job& job, const Write& write) {
+  struct Slot {
+    std::string text;
+    bool is_ready = false;
+  };
+  std::vector<Slot> slots(32);
+  std::mutex mutex;
+  std::condition_variable changed;
+  size_t written = 0;
+  bool is_writing = false;
+  bool has_failed = false;
+  in_parallel(count, [&](size_t index) {
+    std::unique_lock lock(mutex);
+    changed.wait(lock, [&] { return has_failed || index < written + slots.size(); });
+    if (has_failed) return;
+    try {
+      Slot& own = slots[index % slots.size()];
+      lock.unlock();
+      job(index, own.text);
+      lock.lock();
+      own.is_ready = true;
+      if (std::exchange(is_writing, true)) return;
+      for (Slot* next = nullptr; (next = &slots[written % slots.size()])->is_ready; ++written) {
+        lock.unlock();
+        write(next->text);
+        next->text.clear();
+        lock.lock();
+        next->is_ready = false;
+        changed.notify_all();
+      }
+      is_writing = false;
+    } catch (...) {
+      if (!lock) lock.lock();
+      has_failed = true;
+      changed.notify_all();
+      throw;
+    }
+  });
 }
 
 }  // namespace crashfold

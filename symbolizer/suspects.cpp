@@ -32,10 +32,11 @@ std::vector<Suspect> gather(const Stacks& stacks, ModuleCache& modules) {
 }
 
 /// The frame after a trampoline is exact, and must not be held to follow a call in its own module.
-void mark_trampolines(const Suspect& suspect, const Stacks& stacks) {
-  for (const Sighting& sighting : suspect.sightings) {
+void mark_trampolines(const Image& image, std::span<Sighting> sightings, const Stacks& stacks) {
+  place(image, sightings);
+  for (const Sighting& sighting : sightings) {
     if (!sighting.offset || sighting.frame->pc == Pc::interrupted) continue;
-    if (!suspect.module->image->is_trampoline(*sighting.offset)) continue;
+    if (!image.is_trampoline(*sighting.offset)) continue;
     sighting.frame->pc = Pc::trampoline;
     if (sighting.is_outermost) continue;
     Pc& next = stacks[sighting.stack][sighting.index + 1].pc;
@@ -58,6 +59,7 @@ void unmark_false_trampolines(const Suspect& suspect, const Stacks& stacks) {
 
 void judge(Suspect& suspect, const Crash& crash) {
   const Module& module = *suspect.module;
+  suspect.binary = Binary::unchecked;
   if (!module.image) {
     suspect.binary = Binary::missing;
     suspect.failure = module.failure;
@@ -75,6 +77,10 @@ void judge(Suspect& suspect, const Crash& crash) {
         suspect.sightings, [](const Sighting& sighting) { return sighting.offset.has_value(); });
     if (was_checked) suspect.binary = Binary::consistent;
     if (!suspect.verdict.objection.empty()) suspect.binary = Binary::mismatch;
+    if (!module.image->is_sound()) {
+      suspect.binary = Binary::missing;
+      suspect.failure = module.image->damage();
+    }
   }
 }
 
@@ -99,6 +105,78 @@ void doubt_unsupported(std::vector<Suspect>& suspects, const ModuleCache& module
   }
 }
 
+bool needs_another_build(const Suspect& suspect) {
+  return suspect.build_id.empty() &&
+         (suspect.binary == Binary::missing || suspect.binary == Binary::mismatch);
+}
+
+/// The same frames, with `module` in place of the file, and nothing known yet.
+Suspect retrial(const Suspect& suspect, std::shared_ptr<const Module> module) {
+  Suspect other{.name = suspect.name, .module = std::move(module)};
+  for (const Sighting& seen : suspect.sightings) {
+    other.sightings.push_back({seen.frame, seen.stack, seen.index, seen.is_outermost});
+  }
+  return other;
+}
+
+/// Returns whether there were stored builds to ask, in which case the verdicts may be outdated.
+bool mark_stored_trampolines(const std::vector<Suspect>& suspects, ModuleCache& modules,
+                             const Stacks& stacks) {
+  bool asked = false;
+  for (const Suspect& suspect : suspects) {
+    if (!needs_another_build(suspect)) continue;
+    for (const auto& module : modules.namesakes(suspect.name)) {
+      if (!module->image) continue;
+      Suspect other = retrial(suspect, module);
+      mark_trampolines(*module->image, other.sightings, stacks);
+      asked = true;
+    }
+  }
+  return asked;
+}
+
+bool lies_in_code(const Suspect& suspect) {
+  return std::ranges::all_of(suspect.sightings, [&](const Sighting& sighting) {
+    return !sighting.offset || suspect.module->image->is_code(*sighting.offset);
+  });
+}
+
+/// Where a module's file is gone or refuted, takes the one stored build of that name that fits.
+void try_stored_builds(std::vector<Suspect>& suspects, const Crash& crash, ModuleCache& modules) {
+  std::vector<std::pair<Suspect*, Suspect>> sole_fits;
+  bool lacks_a_build = false;
+  for (Suspect& suspect : suspects) {
+    if (!needs_another_build(suspect)) continue;
+    std::optional<Suspect> fit;
+    std::optional<Suspect> misfit;
+    for (const auto& module : modules.namesakes(suspect.name)) {
+      Suspect other = retrial(suspect, module);
+      judge(other, crash);
+      // A damaged index refutes nothing, so the build that it stands for may be the one.
+      const bool is_unreadable =
+          !module->failure.empty() || (module->image && !module->image->is_sound());
+      suspect.stored_fits += other.is_trusted() || is_unreadable ? 1 : 0;
+      if (other.is_trusted() || is_unreadable) {
+        fit = std::move(other);
+      } else if (other.binary == Binary::mismatch) {
+        misfit = std::move(other);
+      }
+    }
+    lacks_a_build |= !fit && (misfit || suspect.binary == Binary::mismatch);
+    if (suspect.stored_fits == 1) sole_fits.emplace_back(&suspect, std::move(*fit));
+    if (!fit && misfit && suspect.binary == Binary::missing) suspect = std::move(*misfit);
+  }
+  for (auto& [suspect, fit] : sole_fits) {
+    // With an exact pc alone to go by, nothing else may hint at a build that isn't stored.
+    const Image* file = suspect->module->image.get();
+    const bool is_doubted =
+        fit.is_trusted() && !fit.verdict.is_supported &&
+        (lacks_a_build || !lies_in_code(fit) ||
+         (file != nullptr && file->identity().build_id == fit.module->image->identity().build_id));
+    if (!is_doubted) *suspect = std::move(fit);
+  }
+}
+
 }  // namespace
 
 std::vector<Suspect> judge_modules(Crash& crash, ModuleCache& modules) {
@@ -109,11 +187,14 @@ std::vector<Suspect> judge_modules(Crash& crash, ModuleCache& modules) {
     const Image* image = suspect.module->image.get();
     if (image == nullptr) continue;
     if (!suspect.build_id.empty() && suspect.build_id != image->identity().build_id) continue;
-    place(*image, suspect.sightings);
-    mark_trampolines(suspect, stacks);
+    mark_trampolines(*image, suspect.sightings, stacks);
   }
   for (Suspect& suspect : suspects) judge(suspect, crash);
+  if (mark_stored_trampolines(suspects, modules, stacks)) {
+    for (Suspect& suspect : suspects) judge(suspect, crash);
+  }
   doubt_unsupported(suspects, modules);
+  try_stored_builds(suspects, crash, modules);
   for (const Suspect& suspect : suspects) {
     if (suspect.is_trusted()) unmark_false_trampolines(suspect, stacks);
   }

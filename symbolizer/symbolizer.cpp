@@ -107,9 +107,15 @@ void complete_frames(const Suspect& suspect) {
 }
 
 std::string warning_about(const Suspect& suspect) {
-  constexpr std::string_view kNameBuild = "Point to the right build with --map, --sysroot or --exe";
-  constexpr std::string_view kNameDebug = "Point to the right debug file with --debug-dir";
+  constexpr std::string_view kNameBuild = "Add the right build with: crashfold symbols add DIR";
+  constexpr std::string_view kNameDebug = "Add a good copy with: crashfold symbols add FILE";
   const std::string_view name = suspect.name.empty() ? suspect.build_id : file_name(suspect.name);
+  if (suspect.stored_fits > 1) {
+    return fmt::format(
+        "{0}: {1} stored builds fit this trace, so its lines are left out. Point to the one that "
+        "crashed with --map or --exe, or drop the others with: crashfold symbols remove BUILD",
+        name, suspect.stored_fits);
+  }
   if (suspect.binary == Binary::mismatch) {
     return fmt::format("{}: not the build that crashed ({}), so its lines are left out. {}", name,
                        suspect.verdict.objection, kNameBuild);
@@ -171,14 +177,19 @@ void Symbolizer::symbolize(std::span<Crash> crashes) {
 std::uint64_t Symbolizer::fingerprint(const Crash& crash) const {
   modules_->refresh();
   std::uint64_t hash = 0;
+  const auto add = [&](const Module& module) {
+    for (const auto& [path, stamp] : module.sources) {
+      if (stamp != 0) hash = XXH3_64bits_withSeed(&stamp, sizeof stamp, hash);
+    }
+  };
   for (const std::span<const Frame> stack : stacks_of(crash)) {
     for (const Frame& frame : stack) {
       if (!has_module(frame)) continue;
       const auto module = modules_->find(frame.module, frame.build_id);
       if (module->is_passed) hash = ~hash;
-      for (const auto& [path, stamp] : module->sources) {
-        hash = XXH3_64bits_withSeed(&stamp, sizeof stamp, hash);
-      }
+      add(*module);
+      if (!frame.build_id.empty()) continue;
+      for (const auto& namesake : modules_->namesakes(frame.module)) add(*namesake);
     }
   }
   return hash;

@@ -20,6 +20,12 @@ struct SymbolPaths {
   std::vector<std::pair<std::string, std::string>> maps;  ///< Path prefixes: from, to.
   std::optional<User> reader;  ///< If set, a file that this user couldn't read counts as missing.
 
+  // Symbol stores. Each may be empty, for none.
+  std::string store;         ///< What this user has added.
+  std::string system_store;  ///< What root has added for everyone.
+  std::string cache;         ///< What a daemon has met, in a folder for each sender.
+  std::uint64_t cache_bytes = 0;
+
   bool names_only = false;  ///< Every file counts as missing.
 
   bool operator==(const SymbolPaths&) const = default;
@@ -30,6 +36,10 @@ struct SymbolPaths {
     field("exe", self.exe);
     field("maps", self.maps);
     field("reader", self.reader);
+    field("store", self.store);
+    field("system_store", self.system_store);
+    field("cache", self.cache);
+    field("cache_bytes", self.cache_bytes);
     field("names_only", self.names_only);
   }
 };

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "symbolizer/dwarf/ranges.h"
+#include "symbolizer/parallel.h"
 
 namespace crashfold::dwarf {
 
@@ -59,6 +60,26 @@ InlineChain DebugInfo::lookup(Address address) const {
     });
   });
   return lazy.table ? lazy.table->lookup(address) : InlineChain{};
+}
+
+std::vector<Address> DebugInfo::edges() const {
+  std::map<std::uint32_t, Address> samples;  // An address in each unit.
+  for (const Span& span : spans_) samples.emplace(span.unit, span.range.begin);
+  const std::vector<std::pair<std::uint32_t, Address>> units(samples.begin(), samples.end());
+  in_parallel(units.size(), [&](size_t at) { std::ignore = lookup(units[at].second); });
+
+  std::vector<Address> edges;
+  for (const auto& [range, unit] : spans_) {
+    if (!lazy_[unit].table) continue;
+    const auto& rows = lazy_[unit].table->rows;
+    edges.push_back(range.begin);
+    for (auto row = std::ranges::upper_bound(rows, range.begin, {}, &UnitTable::Row::address);
+         row != rows.end() && row->address < range.end; ++row) {
+      edges.push_back(row->address);
+    }
+    edges.push_back(range.end);
+  }
+  return edges;
 }
 
 const Nesting& DebugInfo::nesting_of(const Unit& unit) const {

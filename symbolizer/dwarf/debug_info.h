@@ -16,6 +16,8 @@ class DebugInfo {
 
   /// Builds the table of the unit that covers `address`, the first time that it is needed.
   [[nodiscard]] InlineChain lookup(Address address) const;
+  /// Sorted: the addresses at which `lookup` may change its answer. Builds every table.
+  [[nodiscard]] std::vector<Address> edges() const;
   [[nodiscard]] std::string damage() const;
 
  private:

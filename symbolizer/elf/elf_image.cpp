@@ -13,7 +13,7 @@
 namespace crashfold {
 namespace {
 
-class ElfImage final : public Image {
+class ElfImage final : public SurveyedImage {
  public:
   ElfImage(ElfFile binary, std::optional<ElfFile> debug)
       : binary_(std::move(binary)), debug_(std::move(debug)) {}
@@ -53,22 +53,46 @@ class ElfImage final : public Image {
     return dwarf_ ? dwarf_->damage() : load_failure_;
   }
 
+  Detail detail() const override {
+    if ((debug_ ? *debug_ : binary_).has_dwarf()) return Detail::lines;
+    const bool has_table = debug_ || binary_.section(".symtab") != nullptr ||
+                           binary_.section(".gnu_debugdata") != nullptr;
+    return has_table ? Detail::functions : Detail::exports;
+  }
+
+  std::vector<Range> code() const override {
+    std::vector<Range> ranges;
+    for (const Section& section : binary_.code()) ranges.push_back(section.addresses);
+    return ranges;
+  }
+
+  std::vector<Address> edges() const override {
+    std::call_once(loaded_, [&] { load(); });
+    std::vector<Address> all = dwarf_ ? dwarf_->edges() : std::vector<Address>{};
+    const auto from_dwarf = std::ssize(all);
+    for (const Range& range : code()) all.insert(all.end(), {range.begin, range.end});
+    for (const Symbol& function : functions_) {
+      all.insert(all.end(), {function.address, function.address + function.size});
+    }
+    std::sort(all.begin() + from_dwarf, all.end());
+    std::vector<Address> merged;
+    std::set_union(all.begin(), all.begin() + from_dwarf, all.begin() + from_dwarf, all.end(),
+                   back_inserter(merged));
+    return merged;
+  }
+
  private:
-  struct UnwindRule {
-    Address start = ~Address{0};
-    bool is_signal = false;
-  };
   struct EndCfi {
     void operator()(Dwarf_CFI* cfi) const { dwarf_cfi_end(cfi); }
   };
 
-  UnwindRule rule_at(Address address) const {
+  UnwindRule rule_at(Address address) const override {
     const std::lock_guard lock(elfutils_);
     if (!cfi_) cfi_.reset(dwarf_getcfi_elf(binary_.handle()));
     UnwindRule rule;
     Dwarf_Frame* frame = nullptr;
     if (cfi_ && dwarf_cfi_addrframe(cfi_.get(), address, &frame) == 0) {
-      dwarf_frame_info(frame, &rule.start, nullptr, &rule.is_signal);
+      dwarf_frame_info(frame, &rule.start, &rule.end, &rule.is_signal);
       std::free(frame);
     }
     return rule;

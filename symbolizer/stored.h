@@ -1,0 +1,26 @@
+#pragma once
+
+// The stores that a symbolizer searches: the user's, the machine's and a daemon's cache.
+
+#include "symbolizer/symbol_store.h"
+
+namespace crashfold {
+
+/// The cache that holds what was sent by the user whom `paths` reads for.
+std::optional<SymbolStore> cache_of(const SymbolPaths& paths);
+
+/// Joins `opened`, which is this build or empty, with each index of the build, and adds the places
+/// where one may be to its sources.
+void join_indexes(const SymbolPaths& paths, const std::string& build_id, OpenedImage& opened);
+
+/// The same for the build that `opened` is, if it has an id.
+void join_indexes(const SymbolPaths& paths, OpenedImage& opened);
+
+/// The stored builds with the file name of `module`, in order.
+std::vector<std::string> stored_ids(const SymbolPaths& paths, std::string_view module);
+
+/// Removes indexes from the cache until it is within its limit: those of the user who has most,
+/// least recently used first.
+void trim_cache(const SymbolPaths& paths);
+
+}  // namespace crashfold
