@@ -73,6 +73,19 @@ struct Variant : Totals {
   }
 };
 
+/// A group that took over crashes from another.
+struct Successor {
+  std::string group;
+  std::string signature;
+  std::int64_t count = 0;  ///< Of the crashes that it took over.
+
+  static void fields(auto& self, auto& field) {
+    field("group", self.group);
+    field("signature", self.signature);
+    field.always("count", self.count);
+  }
+};
+
 /// The lines around a culprit's.
 struct SourceExcerpt {
   std::string file;  ///< Where it was read.
@@ -101,6 +114,8 @@ struct GroupDetail : Group {
   std::vector<Share> tags;  ///< Named "KEY=VALUE".
   std::int64_t variant_count = 0;
   std::vector<Variant> variants;  ///< The commonest few.
+  std::string former_id;          ///< The group that was asked for, if all its crashes have moved.
+  std::vector<Successor> successors;  ///< Of the group that was asked for.
 
   static void fields(auto& self, auto& field) {
     Group::fields(self, field);
@@ -111,6 +126,8 @@ struct GroupDetail : Group {
     field("tags", self.tags);
     field("variant_count", self.variant_count);
     field("variants", self.variants);
+    field("former_id", self.former_id);
+    field("successors", self.successors);
     field("line_from_binary", self.line_from_binary);
     field("source", self.source);
     field("sample", self.sample);

@@ -85,6 +85,16 @@ std::string variants(const GroupDetail& group, const Style& style) {
   return more > 0 ? fmt::format("{}  … and {} more\n", text, number(more)) : text;
 }
 
+std::string successors(const GroupDetail& group, const Style& style) {
+  if (group.successors.empty()) return "";
+  std::vector<Row> rows;
+  rows.reserve(group.successors.size());
+  for (const Successor& successor : group.successors) {
+    rows.push_back({{short_id(successor.group)}, {number(successor.count)}, {successor.signature}});
+  }
+  return table({{"MOVED TO"}, {"COUNT", Cut::never, true}, {"SIGNATURE", Cut::end}}, rows, style);
+}
+
 }  // namespace
 
 std::string crash_text(const GroupDetail& group, Frames frames, const Style& style) {
@@ -98,12 +108,21 @@ std::string crash_text(const GroupDetail& group, Frames frames, const Style& sty
 
 std::string group_text(const GroupDetail& group, Frames frames, const Style& style) {
   constexpr size_t kLabelWidth = 14;
-  std::string text = crash_text(group, frames, style) + '\n';
+  std::string text;
+  if (!group.former_id.empty()) {
+    text = fmt::format(
+        "The crashes of {} have moved{}.\n\n{}\n", one_line(short_id(group.former_id)),
+        group.successors.size() > 1 ? ", and most are in the group below" : " to the group below",
+        successors(group, style));
+  }
+  text += crash_text(group, frames, style) + '\n';
   for (const auto& [label, value] : facts(group, one_line)) {
     const std::string padded = fmt::format("  {:<{}}", label, kLabelWidth - 2);
     text += wrapped(style.paint(Tone::dim, padded), value, kLabelWidth, style);
   }
-  return text + variants(group, style) +
+  text += variants(group, style);
+  if (group.former_id.empty() && !group.successors.empty()) text += '\n' + successors(group, style);
+  return text +
          fmt::format("\nNext: crashfold export {} > report.md\n", one_line(short_id(group.id)));
 }
 

@@ -105,14 +105,25 @@ Receipt Service::handle(const Submit& request) {
   for (size_t i = 0; i < stacks.size(); ++i) {
     Signature& signature = stacks[i].signature;
     signature = stored[i] ? std::move(*stored[i]) : sign(stacks[i].sample->symbolized, rules());
-    signature.verdicts.clear();
-    receipt.signatures.push_back(signature);
+    receipt.signatures.emplace_back(signature).verdicts.clear();
   }
   receipt.filings = store_.record(stacks, request.occurrences);
   return receipt;
 }
 
 GroupList Service::handle(const ListGroups& request) { return store_.list(request); }
+
+MissingModules Service::handle(const ListMissing& request) { return store_.missing(request); }
+
+StoredStacks Service::handle(const FindStacks& request) { return store_.stacks(request); }
+
+Moves Service::handle(const ImproveStacks& request) {
+  std::vector<Signature> signatures;
+  signatures.reserve(request.stacks.size());
+  for (const StoredStack& stack : request.stacks)
+    signatures.push_back(sign(stack.symbolized, rules()));
+  return store_.improve(request.stacks, signatures);
+}
 
 GroupDetail Service::handle(const ShowGroup& request) {
   auto [detail, sample, variant_samples] = store_.group(request.group, kMaxVariants);
@@ -129,7 +140,8 @@ GroupDetail Service::handle(const ShowGroup& request) {
 }
 
 std::string Service::handle_json(std::string_view request, const Caller& caller) {
-  static const std::array routes{route<Submit>(), route<ListGroups>(), route<ShowGroup>()};
+  static const std::array routes{route<Submit>(),      route<ListGroups>(), route<ShowGroup>(),
+                                 route<ListMissing>(), route<FindStacks>(), route<ImproveStacks>()};
   const std::string name = read_request<Greeting>(request).request;
   if (!caller.may_query && name != Submit{}.request) {
     throw BadRequest(

@@ -27,6 +27,9 @@ class Service {
   Receipt handle(const Submit& request);
   GroupList handle(const ListGroups& request);
   GroupDetail handle(const ShowGroup& request);
+  MissingModules handle(const ListMissing& request);
+  StoredStacks handle(const FindStacks& request);
+  Moves handle(const ImproveStacks& request);
 
   /// The same, from a request's JSON to its result's. Throws `BadRequest` for one that can't be
   /// read.

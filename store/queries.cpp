@@ -38,6 +38,24 @@ std::string full_id(Connection& db, std::string_view prefix) {
   return id;
 }
 
+/// Where the crashes that have left `group` are now, the most first.
+std::vector<Successor> successors_of(Connection& db, const std::string& group) {
+  auto rows = db.query(R"(SELECT g.id, g.signature, sum(s.count)
+                          FROM former_members f JOIN stacks s ON s.id = f.stack JOIN groups g ON g.id = s.group_id
+                          WHERE f.group_id = $1 AND g.id <> $1 GROUP BY g.id ORDER BY 3 DESC, 1)",
+                       group);
+  std::vector<Successor> successors;
+  for (Successor row; rows.next(row.group, row.signature, row.count);) successors.push_back(row);
+  return successors;
+}
+
+/// `group`, or its largest successor if it is empty.
+std::string current_id(Connection& db, const std::string& group) {
+  if (db.value<bool>("SELECT 1 FROM stacks WHERE group_id = $1 LIMIT 1", group)) return group;
+  const std::vector<Successor> successors = successors_of(db, group);
+  return successors.empty() ? group : successors.front().group;
+}
+
 /// The commonest first.
 std::vector<VariantRow> variants_of(Connection& db, const std::string& group) {
   auto rows = db.query(R"(SELECT id, variant, has_line, count, first_seen, last_seen FROM stacks
@@ -146,7 +164,8 @@ GroupList Store::list(const ListGroups& request) {
   const store::Transaction moment(db_, store::Access::read);
   std::vector<std::string> ids;
   ids.reserve(request.groups.size());
-  for (const std::string& prefix : request.groups) ids.push_back(full_id(db_, prefix));
+  for (const std::string& prefix : request.groups)
+    ids.push_back(current_id(db_, full_id(db_, prefix)));
   GroupList list;
   if (ids.empty()) {
     auto rows = db_.query(R"(SELECT group_id, sum(count) FROM stacks GROUP BY group_id
@@ -168,9 +187,12 @@ GroupList Store::list(const ListGroups& request) {
 
 StoredGroup Store::group(std::string_view prefix, size_t max_variants) {
   const store::Transaction moment(db_, store::Access::read);
-  const std::string id = full_id(db_, prefix);
+  const std::string asked = full_id(db_, prefix);
+  const std::string id = current_id(db_, asked);
   const std::vector<VariantRow> variants = variants_of(db_, id);
   StoredGroup stored{{summary_of(db_, id, variants)}, sample_of(db_, best_stack(variants))};
+  if (asked != id) stored.detail.former_id = asked;
+  stored.detail.successors = successors_of(db_, asked);
   add_hosts(db_, stored.detail);
   add_contexts(db_, stored.detail);
   stored.detail.variant_count = std::ssize(variants);

@@ -2,12 +2,13 @@
 #include <map>
 
 #include "proto/json.h"
+#include "store/stacks.h"
 #include "store/store.h"
 
 namespace crashfold {
 namespace {
 
-using Id = std::int64_t;  // Rows are numbered from 1, so 0 means "not stored".
+using store::Id;
 
 /// Writes one batch. Stacks, contexts and hosts are each looked up once, and created only for an
 /// occurrence that is new; totals are added up in memory and written at the end.
@@ -16,7 +17,8 @@ class Recorder {
   Recorder(store::Connection& db, std::span<const SignedStack> stacks) : db_(db), stacks_(stacks) {
     for (const SignedStack& stack : stacks) {
       StackRow& row = stack_rows_.emplace_back();
-      db_.query("SELECT id, group_id FROM stacks WHERE key = $1", stack.key).next(row.id, row.group);
+      db_.query("SELECT id, group_id FROM stacks WHERE key = $1", stack.key)
+          .next(row.id, row.group);
     }
   }
 
@@ -79,7 +81,8 @@ class Recorder {
 
   std::optional<std::string> stored_group(const Key& event) {
     return db_.value<std::string>(
-        "SELECT group_id FROM occurrences o JOIN stacks s ON s.id = o.stack WHERE o.key = $1", event);
+        "SELECT group_id FROM occurrences o JOIN stacks s ON s.id = o.stack WHERE o.key = $1",
+        event);
   }
 
   Id& context_id(const Event& event) {
@@ -112,26 +115,17 @@ class Recorder {
 
   /// Returns whether it opened a group.
   bool insert_stack(const SignedStack& stack, StackRow& row) {
-    const Signature& signature = stack.signature;
-    const Crash& crash = stack.sample->symbolized;
-    const bool opened =
-        db_.run("INSERT INTO groups (id, signature, kind, provisional) VALUES ($1, $2, $3, $4)"
-                " ON CONFLICT DO NOTHING",
-                signature.group, signature.text, signature.kind, signature.provisional) > 0;
     // A batch may hold one stack twice, when two senders' crashes differ only before symbolizing.
-    const bool inserted =
-        db_.run(R"(INSERT INTO stacks (key, group_id, signature_group, variant, has_line, lines,
-                                       count, first_seen, last_seen)
-                   VALUES ($1, $2, $2, $3, $4, $5, 0, 0, 0) ON CONFLICT DO NOTHING)",
-                stack.key, signature.group, signature.variant, signature.culprit.line > 0,
-                std::ranges::count_if(crash.frames, &Frame::line)) > 0;
-    db_.query("SELECT id, group_id FROM stacks WHERE key = $1", stack.key).next(row.id, row.group);
-    if (inserted) {
-      db_.run("INSERT INTO samples (stack, signal, signature, symbolized, received)"
-              " VALUES ($1, $2, $3, $4, $5)",
-              row.id, crash.signal, to_json(signature), to_json(crash),
-              to_json(stack.sample->received));
-    }
+    if (db_.query("SELECT id, group_id FROM stacks WHERE key = $1", stack.key)
+            .next(row.id, row.group))
+      return false;
+    const auto [group, opened] = store::place(db_, stack.signature);
+    row.group = group;
+    row.id = *db_.value<Id>("INSERT INTO stacks (key, group_id) VALUES ($1, $2) RETURNING id",
+                            stack.key, group);
+    db_.run("INSERT INTO samples (stack, received) VALUES ($1, $2)", row.id,
+            to_json(stack.sample->received));
+    store::describe(db_, row.id, stack.sample->symbolized, stack.signature);
     return opened;
   }
 

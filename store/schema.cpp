@@ -19,24 +19,43 @@ CREATE TABLE stacks (
   id              INTEGER PRIMARY KEY,
   key             BLOB NOT NULL UNIQUE,
   group_id        TEXT NOT NULL REFERENCES groups,
-  signature_group TEXT NOT NULL,     -- where the signature alone would put it
-  variant         TEXT NOT NULL,
-  has_line        INTEGER NOT NULL,  -- the culprit's is known
-  lines           INTEGER NOT NULL,  -- how many frames have one
-  count           INTEGER NOT NULL,
-  first_seen      INTEGER NOT NULL,
-  last_seen       INTEGER NOT NULL
+  signature_group TEXT NOT NULL DEFAULT '',    -- where the signature alone would put it
+  variant         TEXT NOT NULL DEFAULT '',
+  has_line        INTEGER NOT NULL DEFAULT 0,  -- the culprit's is known
+  lines           INTEGER NOT NULL DEFAULT 0,  -- how many frames have one
+  count           INTEGER NOT NULL DEFAULT 0,
+  first_seen      INTEGER NOT NULL DEFAULT 0,
+  last_seen       INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX stacks_by_group ON stacks (group_id);
 
 -- A stack's bulk, apart, so that counting and listing read few pages. The last three are JSON.
 CREATE TABLE samples (
   stack      INTEGER PRIMARY KEY REFERENCES stacks,
-  signal     TEXT NOT NULL,
-  signature  TEXT NOT NULL,
-  symbolized TEXT NOT NULL,
+  signal     TEXT NOT NULL DEFAULT '',
+  signature  TEXT NOT NULL DEFAULT '',
+  symbolized TEXT NOT NULL DEFAULT '',
   received   TEXT NOT NULL
 );
+
+-- Each module of each stack, by file name. `unresolved` is why it gives no lines, or 0.
+CREATE TABLE stack_modules (
+  stack         INTEGER NOT NULL,
+  name          TEXT NOT NULL,
+  build_id      TEXT NOT NULL,
+  unresolved    INTEGER NOT NULL,
+  hides_culprit INTEGER NOT NULL,
+  PRIMARY KEY (stack, name, build_id)
+) WITHOUT ROWID;
+CREATE INDEX stack_modules_by_name ON stack_modules (name, stack);
+CREATE INDEX stack_modules_by_build ON stack_modules (build_id, stack) WHERE unresolved > 0;
+
+-- The stacks that have left a group, by which its id still opens.
+CREATE TABLE former_members (
+  group_id TEXT NOT NULL,
+  stack    INTEGER NOT NULL,
+  PRIMARY KEY (group_id, stack)
+) WITHOUT ROWID;
 
 CREATE TABLE contexts (
   id      INTEGER PRIMARY KEY,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "proto/late_symbols.h"
 #include "proto/requests.h"
 #include "store/open.h"
 
@@ -14,7 +15,7 @@ namespace crashfold {
 struct SignedStack {
   Key key;
   const Sample* sample = nullptr;
-  Signature signature;  ///< Without verdicts.
+  Signature signature;  ///< With verdicts, unless the stack is stored already.
 };
 
 /// A group, and the best sample of each of its `variants`, in their order.
@@ -39,9 +40,15 @@ class Store {
   std::vector<Filing> record(std::span<const SignedStack> stacks,
                              std::span<const Occurrence> occurrences);
 
+  MissingModules missing(const ListMissing& request);
+  StoredStacks stacks(const FindStacks& request);
+  /// Gives each stack its new symbolized form and the signature at the same index.
+  Moves improve(std::span<const StoredStack> stacks, std::span<const Signature> signatures);
+
   GroupList list(const ListGroups& request);
 
-  /// Throws `Error` unless exactly one id starts with `prefix`.
+  /// Throws `Error` unless exactly one id starts with `prefix`. A group that all its crashes have
+  /// left opens the largest that they went to.
   StoredGroup group(std::string_view prefix, size_t max_variants);
 
  private:

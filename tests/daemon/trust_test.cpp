@@ -158,6 +158,19 @@ TEST_CASE("a symbolizer that hangs delays only that program's crashes, and its d
   CHECK_CONTAINS(box.output("crashfold list --db db"), "52 crashes in 2 groups");
 }
 
+TEST_CASE("a damaged binary, a FIFO and a name that spins are all answered") {
+  const Sandbox box;
+  const Daemon daemon(box);
+  box.output("head -c 3000 $BUILD/bin/crashfold > cut.so; mkfifo fifo.so");
+  std::string name = "1pIiiE";
+  for (const char level : std::string_view("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+    name = fmt::format("S_I{}S{}_E", name, level);
+  }
+  const std::string text = fmt::format(
+      "./cut.so(_Z1f1qDp{}+0x10)[0x7f0000001190]\n./fifo.so(+0x11d0)[0x7f00001011d0]\n", name);
+  CHECK_CONTAINS(answers(daemon.send(text)), "\"crashes\":1}");
+}
+
 TEST_CASE("a crash that kills every symbolizer is stored as printed") {
   const Sandbox box;
 

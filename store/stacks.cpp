@@ -1,0 +1,81 @@
+#include "store/stacks.h"
+
+#include <algorithm>
+#include <map>
+
+#include "proto/json.h"
+#include "proto/text.h"
+
+namespace crashfold::store {
+namespace {
+
+struct ModuleUse {
+  Unresolved unresolved = Unresolved::none;
+  bool has_line = false;
+  bool hides_culprit = false;
+};
+
+void write_modules(Connection& db, Id stack, const Crash& crash, const Signature& signature) {
+  std::map<std::pair<std::string_view, std::string_view>, ModuleUse> uses;
+  const auto culprit = std::ranges::find(signature.verdicts, Role::culprit, &Verdict::role);
+  const Frame* blamed =
+      culprit == signature.verdicts.end() ? nullptr : &crash.frames.at(culprit->frame);
+  for_each_frame(crash, [&](const Frame& frame) {
+    if (frame.module.empty() && frame.build_id.empty()) return;
+    ModuleUse& use = uses[{file_name(frame.module), frame.build_id}];
+    use.has_line |= frame.line > 0;
+    use.unresolved = std::max(use.unresolved, frame.unresolved);
+    use.hides_culprit |= &frame == blamed && signature.culprit.line == 0;
+  });
+  db.run("DELETE FROM stack_modules WHERE stack = $1", stack);
+  for (const auto& [module, use] : uses) {
+    // `_start` has no line even where there is debug info.
+    const Unresolved why = use.has_line && !use.hides_culprit ? Unresolved::none : use.unresolved;
+    db.run(
+        "INSERT INTO stack_modules (stack, name, build_id, unresolved, hides_culprit) VALUES ($1, "
+        "$2, $3, $4, $5)",
+        stack, module.first, module.second, static_cast<int>(why), use.hides_culprit);
+  }
+}
+
+}  // namespace
+
+Placement place(Connection& db, const Signature& signature) {
+  const bool opened =
+      db.run(
+          "INSERT INTO groups (id, signature, kind, provisional) VALUES ($1, $2, $3, $4)"
+          " ON CONFLICT DO NOTHING",
+          signature.group, signature.text, signature.kind, signature.provisional) > 0;
+  return {signature.group, opened};
+}
+
+void describe(Connection& db, Id stack, const Crash& symbolized, const Signature& signature) {
+  db.run(
+      "UPDATE stacks SET signature_group = $2, variant = $3, has_line = $4, lines = $5 WHERE id = "
+      "$1",
+      stack, signature.group, signature.variant, signature.culprit.line > 0,
+      std::ranges::count_if(symbolized.frames, &Frame::line));
+  Signature brief = signature;
+  brief.verdicts.clear();
+  db.run("UPDATE samples SET signal = $2, signature = $3, symbolized = $4 WHERE stack = $1", stack,
+         symbolized.signal, to_json(brief), to_json(symbolized));
+  write_modules(db, stack, symbolized, signature);
+}
+
+void move(Connection& db, Id stack, const std::string& group, Moves& moves) {
+  Move move{.to = group};
+  db.query(
+        "SELECT group_id, g.signature, count FROM stacks s JOIN groups g ON g.id = group_id WHERE "
+        "s.id = $1",
+        stack)
+      .next(move.from, move.from_signature, move.count);
+  moves.crashes += move.count;
+  if (move.from == group) return;
+  db.run("INSERT INTO former_members (group_id, stack) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+         move.from, stack);
+  db.run("UPDATE stacks SET group_id = $2 WHERE id = $1", stack, group);
+  db.query("SELECT signature FROM groups WHERE id = $1", group).next(move.to_signature);
+  moves.moves.push_back(std::move(move));
+}
+
+}  // namespace crashfold::store
