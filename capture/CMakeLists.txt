@@ -1,6 +1,4 @@
-crashfold_folder(
-  SOURCES child.cpp command.cpp companions.cpp listener.cpp process.cpp stderr_tap.cpp unwind.cpp
-  USES crashfold_os Threads::Threads)
+crashfold_folder(USES crashfold_os Threads::Threads)
 
 file(RELATIVE_PATH to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 file(RELATIVE_PATH to_libexec ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR})

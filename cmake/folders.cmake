@@ -6,11 +6,13 @@ function(crashfold_target target)
                          $<$<BOOL:${CRASHFOLD_WERROR}>:-Werror>)
 endfunction()
 
-# Makes the current folder the static library crashfold_<folder>.
+# Makes the sources in the current folder, and in its SUBFOLDERS, the static library crashfold_<folder>.
 function(crashfold_folder)
-  cmake_parse_arguments(arg "" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(arg "" "" "SOURCES;SUBFOLDERS;USES" ${ARGN})
   get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-  add_library(crashfold_${folder} STATIC ${arg_SOURCES})
+  list(TRANSFORM arg_SUBFOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${arg_SUBFOLDERS})
+  add_library(crashfold_${folder} STATIC ${sources} ${arg_SOURCES})
   crashfold_target(crashfold_${folder})
   target_link_libraries(crashfold_${folder} PUBLIC ${arg_USES})
 endfunction()

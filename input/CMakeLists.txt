@@ -1,1 +1,1 @@
-crashfold_folder(SOURCES input.cpp private_spool.cpp spool.cpp USES crashfold_os)
+crashfold_folder(USES crashfold_os)

@@ -1,9 +1,4 @@
-file(GLOB formats CONFIGURE_DEPENDS formats/*.cpp)
-crashfold_folder(
-  SOURCES assembler.cpp building.cpp cause.cpp decode.cpp flatten.cpp formats.cpp interrupted.cpp
-          markers.cpp parser.cpp prefix.cpp rank_tags.cpp recognizer.cpp routing.cpp scanner.cpp
-          sequels.cpp strays.cpp untangle.cpp unwrapper.cpp ${formats}
-  USES crashfold_proto)
+crashfold_folder(SUBFOLDERS formats USES crashfold_proto)
 
 # Every byte of a log is hashed. Where xxHash can pick its vector code at run time, let it.
 include(CheckLibraryExists)

@@ -1,1 +1,1 @@
-crashfold_folder(SOURCES daemon_client.cpp USES crashfold_os)
+crashfold_folder(USES crashfold_os)
