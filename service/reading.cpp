@@ -1,8 +1,5 @@
 #include "service/reading.h"
 
-#include <unistd.h>
-
-#include <set>
 #include <unordered_set>
 
 #include "input/input.h"
@@ -10,7 +7,7 @@
 #include "proto/error.h"
 #include "proto/record.h"
 #include "proto/text.h"
-#include "service/spooled.h"
+#include "service/pickup.h"
 
 namespace crashfold {
 namespace {
@@ -31,7 +28,7 @@ class Reading {
   /// `named` are the paths that were given: only a folder among them is emptied as a spool.
   ReadingSummary run(const InputList& inputs, const std::vector<std::string>& named) {
     for (const std::string& name : named) {
-      if (sinks_.stores) drained_.insert((Path(name) / "").parent_path());
+      if (sinks_.stores) pickup_.drain(name);
     }
     progress_.total_bytes = inputs.bytes;
     for (const std::string& problem : inputs.problems) report_failure(problem);
@@ -43,7 +40,7 @@ class Reading {
       }
     }
     give_batch();
-    for (const Path& folder : spools_) sweep(Spool(folder));
+    for (const std::string& warning : pickup_.sweep()) sinks_.warning(warning);
     if (inputs.paths.empty() && inputs.problems.empty()) sinks_.warning("no files to read");
     if (summary_.inputs_without_trace > kMaxNamedEmptyInputs) {
       sinks_.warning(fmt::format("no trace found in {} more of the {} inputs",
@@ -126,30 +123,18 @@ class Reading {
   }
 
   void read_entry(const Spool& spool, const SpoolEntry& entry) {
-    const bool drains = drained_.contains(spool.folder());
-    const std::string path = spool.path(entry);
-    std::optional<SpoolFile> file;
-    Spooled spooled;
+    std::optional<Pickup::Parcel> parcel;
     try {
-      if (file = spool.read(entry); !file) return;
-      spooled = decode_spooled(entry, file->bytes);
+      parcel = pickup_.open(spool, entry);
     } catch (const Error& error) {
-      // Another user, or a later release, may be able to store it.
-      const bool is_damaged =
-          dynamic_cast<const NewerRecord*>(&error) == nullptr && access(path.c_str(), R_OK) == 0;
-      if (drains && is_damaged) spool.set_aside(entry);
-      return report_failure(fmt::format("{}{}{}", file ? path + ": " : "", error.what(),
-                                        drains && is_damaged ? "; set aside as *.damaged" : ""));
+      report_failure(error.what());
     }
-    const std::string source = drains ? spool.folder().native() : path;
-    for (Crash& crash : spooled.crashes) add(std::move(crash), source, std::nullopt);
-    if (!spooled.symbolized.occurrences.empty()) give_symbolized(std::move(spooled.symbolized));
-    if (drains) {
-      spools_.insert(spool.folder());
-      to_remove_.emplace_back(spool, entry);
-    }
+    if (!parcel) return;
+    for (Crash& crash : parcel->crashes) add(std::move(crash), parcel->source, std::nullopt);
+    if (!parcel->symbolized.occurrences.empty()) give_symbolized(std::move(parcel->symbolized));
+    pickup_.taken(spool, entry);
     ++summary_.inputs;
-    advance(file->bytes.size());
+    advance(parcel->size);
   }
 
   void give_symbolized(Submit&& request) {
@@ -161,14 +146,6 @@ class Reading {
       ++progress_.crashes;
     }
     sinks_.batch(batch);
-  }
-
-  void sweep(const Spool& spool) {
-    if (!spool.sweep()) return;
-    sinks_.warning(
-        fmt::format("{}: the spool was full, so some crashes may be missing. Run a daemon, or "
-                    "store them more often",
-                    spool.folder().native()));
   }
 
   void add(Crash&& crash, const std::string& source, std::optional<Time> modified) {
@@ -184,7 +161,7 @@ class Reading {
 
   void give_batch() {
     if (!batcher_.empty()) give(batcher_.take());
-    for (const auto& [spool, entry] : std::exchange(to_remove_, {})) spool.remove(entry);
+    pickup_.remove_taken();
   }
 
   void give(const Batch& batch) {
@@ -222,9 +199,7 @@ class Reading {
   Batcher batcher_;
   Clock::time_point batch_start_;
   std::vector<char> buffer_ = std::vector<char>(kBlockSize);
-  std::set<Path> drained_;  ///< The folders whose entries are removed once they are stored.
-  std::set<Path> spools_;   ///< Those of them that had any.
-  std::vector<std::pair<Spool, SpoolEntry>> to_remove_;
+  Pickup pickup_;
   std::unordered_set<std::string> warned_;
   Progress progress_;
   ReadingSummary summary_;
