@@ -108,10 +108,12 @@ void Assembler::add(const Line& line, Reading& reading) {
   if (piece.kind == Piece::detail && piece.guessed) strays_.add(line, reading, reading.body);
   const bool had_frames = draft->has_frames();
   const size_t frames_before = draft->frames_in_all;
+  piece.content.line_end.bytes = last_piece_end_ = line.position.offset;
+  if (!had_frames) draft->first_frame_end = last_piece_end_;
   apply(piece, *draft, channel.open);
   if (!had_frames && draft->has_frames()) framed_.push_back(draft);
   if (draft->frames_in_all > frames_before) {
-    draft->position = line.position;
+    draft->position = line.position.hash;
     draft->bytes += reading.body.size() + sizeof(Frame);
     held_bytes_ += reading.body.size() + sizeof(Frame);
   }
@@ -152,7 +154,9 @@ DraftPtr Assembler::begin_draft(const Reading& reading) {
   }
   draft->strays_above = std::max(0, strays - preamble_lines);
   draft->follows_directly = strays == 0;
-  if (before && draft->strays_above <= kStraysBeforeSequel) before->sequel = draft;
+  if (joins_sequels_ && before && draft->strays_above <= kStraysBeforeSequel) {
+    before->sequel = draft;
+  }
 
   if (!draft->format->line_by_line && channel.open.size() >= kOpenUnlessLineByLine) {
     const DraftPtr old = channel.open[channel.open.size() - kOpenUnlessLineByLine];
@@ -251,9 +255,9 @@ void Assembler::give_out_ready() {
   }
   while (!framed_.empty()) {
     const Draft& first = *framed_.front();
+    const bool may_get_sequel = joins_sequels_ && line_number_ - first.last_line <= kLinesForSequel;
     if (held_bytes_ <= limits::kOpenBytes &&
-        (!first.is_closed || line_number_ - first.last_line <= kLinesForSequel ||
-         has_open_sequel(first))) {
+        (!first.is_closed || may_get_sequel || has_open_sequel(first))) {
       break;
     }
     give_out_first();

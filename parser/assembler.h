@@ -26,6 +26,9 @@ class Assembler {
   /// Gives out every trace that has frames. With `all`, also gives up on those that have none.
   void flush(bool all);
 
+  /// From now on a trace is given out as soon as it ends, and is never joined with another.
+  void keep_printings_apart() { joins_sequels_ = false; }
+
   void resplit_strays(const Recognizer& recognizer) { strays_.resplit(recognizer); }
 
   [[nodiscard]] const Trace* open_trace(const Format& format, const std::string& writer) const;
@@ -35,6 +38,12 @@ class Assembler {
   /// Whether one of those has a frame number whose text was torn or wrapped off.
   [[nodiscard]] bool awaits_frame_text(const std::string& writer) const;
   [[nodiscard]] size_t held_bytes() const { return held_bytes_ + begun_.size() * sizeof(Draft); }
+  [[nodiscard]] bool is_reading() const { return !begun_.empty(); }
+  /// The trace with frames that has waited longest. Null if there is none.
+  [[nodiscard]] const Draft* oldest() const {
+    return framed_.empty() ? nullptr : framed_.front().get();
+  }
+  [[nodiscard]] std::uint64_t last_piece_end() const { return last_piece_end_; }
   [[nodiscard]] size_t pieces_read() const { return pieces_read_; }
   [[nodiscard]] size_t signals_without_trace() const { return signals_without_trace_; }
 
@@ -56,6 +65,8 @@ class Assembler {
   std::deque<std::weak_ptr<Draft>> begun_;
   Strays strays_;
   std::uint64_t line_number_ = 0;
+  std::uint64_t last_piece_end_ = 0;
+  bool joins_sequels_ = true;
   size_t held_bytes_ = 0;
   size_t pieces_read_ = 0;
   size_t signals_without_trace_ = 0;

@@ -32,7 +32,8 @@ struct Draft : Trace, std::enable_shared_from_this<Draft> {
   size_t bytes = 0;
   std::vector<std::pair<size_t, std::shared_ptr<Contest>>> contests;  ///< By depth.
 
-  Key position;  ///< Of its last frame's line.
+  Key position;                       ///< Of its last frame's line.
+  std::uint64_t first_frame_end = 0;  ///< In the stream.
   std::uint64_t last_line = 0;
   int strays_above = 0;           ///< Lines of other text between the trace before it and this.
   bool follows_directly = false;  ///< Not even its own message stands between them.

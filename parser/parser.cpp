@@ -62,6 +62,25 @@ class Parser::Pipeline {
     return scanner_.held_bytes() + unwrapper_.held_bytes() + assembler_.held_bytes();
   }
 
+  void catch_up() { unwrapper_.drain(); }
+
+  void keep_printings_apart() {
+    drops_repeats_ = false;
+    assembler_.keep_printings_apart();
+  }
+
+  [[nodiscard]] Backlog backlog() const {
+    Backlog backlog{.last = assembler_.last_piece_end()};
+    if (const Draft* oldest = assembler_.oldest()) backlog.first = oldest->first_frame_end;
+    for (const Line& line : unwrapper_.ahead()) {
+      if (line.markers) backlog.last = line.position.offset;
+      if (!backlog.first && (line.markers || assembler_.is_reading())) {
+        backlog.first = line.position.offset;
+      }
+    }
+    return backlog;
+  }
+
   ParseSummary finish() {
     scanner_.finish();
     unwrapper_.finish();
@@ -84,7 +103,7 @@ class Parser::Pipeline {
     mark_uncertain_frames(draft);
     read_prefix(draft.prefix, crash.event);
     if (!crash.event.host.empty() && crash.event.pid) {
-      if (is_second_handler(draft)) return;
+      if (drops_repeats_ && is_second_handler(draft)) return;
       crash.event.key = key_of_process(crash, builder_);
     } else {
       crash.event.key = key_of_position(draft.position);
@@ -119,7 +138,8 @@ class Parser::Pipeline {
   Assembler assembler_{[this](Draft& draft) { give_out(draft); }};
   Unwrapper unwrapper_{assembler_};
   Scanner scanner_{{
-      .line = [this](std::string_view line, const Key& at) { return unwrapper_.add(line, at); },
+      .line = [this](std::string_view line,
+                     const Position& at) { return unwrapper_.add(line, at); },
       .gap =
           [this] {
             unwrapper_.drain();
@@ -132,6 +152,7 @@ class Parser::Pipeline {
   std::uint64_t traces_in_line_ = 0;
   size_t sniffed_ = 0;
   bool is_binary_ = false;
+  bool drops_repeats_ = true;
 };
 
 Parser::Parser(Sink sink) : Parser(std::move(sink), {}) {}
@@ -142,6 +163,9 @@ Parser::~Parser() = default;
 void Parser::feed(std::string_view bytes) { pipeline_->feed(bytes); }
 size_t Parser::held_bytes() const { return pipeline_->held_bytes(); }
 void Parser::flush() { pipeline_->flush(); }
+void Parser::catch_up() { pipeline_->catch_up(); }
+void Parser::keep_printings_apart() { pipeline_->keep_printings_apart(); }
+Parser::Backlog Parser::backlog() const { return pipeline_->backlog(); }
 ParseSummary Parser::finish() { return pipeline_->finish(); }
 
 }  // namespace crashfold

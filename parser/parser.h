@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "proto/crash.h"
 
 namespace crashfold {
+
+/// Begins what `symbolize --annotate` adds to a line. The parser reads up to it.
+constexpr std::string_view kAnnotationMark = "  ⇒ ";
 
 /// What a text held besides its crashes.
 struct ParseSummary {
@@ -35,6 +39,12 @@ class Parser {
     std::string client_id;
   };
 
+  /// How far reading has come, in offsets of newlines in the stream.
+  struct Backlog {
+    std::optional<std::uint64_t> first;  ///< No frame that is yet to be given out ends before this.
+    std::uint64_t last = 0;              ///< Of the latest line that is, or may be, in a trace.
+  };
+
   explicit Parser(Sink sink);
   Parser(Sink sink, Identity identity);
   ~Parser();
@@ -43,6 +53,12 @@ class Parser {
   /// Gives out the traces that are being held in case more of them follows. For a stream that has
   /// been idle for a while; feeding may go on.
   void flush();
+  /// Reads the lines that wait to see what follows them, but leaves open traces open.
+  void catch_up();
+  /// For a caller that follows the text rather than counts crashes: a failure that is printed
+  /// twice is given out twice, each time as soon as it ends.
+  void keep_printings_apart();
+  [[nodiscard]] Backlog backlog() const;
   /// About how much memory the unfinished lines and traces take.
   [[nodiscard]] size_t held_bytes() const;
   /// The stream has ended.

@@ -115,13 +115,14 @@ size_t Scanner::give_lines(std::string_view text) {
 void Scanner::give(std::string_view line) {
   hash(line);
   const XXH128_hash_t digest = XXH3_128bits_digest(hash_.get());
-  Key position;
-  position.put(0, 8, digest.high64);
-  position.put(8, 8, digest.low64);
+  Position position{.offset = hashed_};
+  position.hash.put(0, 8, digest.high64);
+  position.hash.put(8, 8, digest.low64);
   lines_to_give_ = listener_.line(line, position) ? kLinesBelow : lines_to_give_ - 1;
 }
 
 void Scanner::hash(std::string_view bytes) {
+  hashed_ += bytes.size();
   XXH3_128bits_update(hash_.get(), bytes.data(), bytes.size());
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "proto/key.h"
+#include "parser/position.h"
 
 struct XXH3_state_s;
 
@@ -16,9 +16,9 @@ namespace crashfold {
 class Scanner {
  public:
   struct Listener {
-    /// Gets a line without its newline, and a hash of the stream up to there. Returns whether the
+    /// Gets a line without its newline, and where it ends. Returns whether the
     /// line was of interest, which keeps the lines coming.
-    std::function<bool(std::string_view line, const Key& position)> line;
+    std::function<bool(std::string_view line, const Position& position)> line;
     /// Text is skipped from here on.
     std::function<void()> gap;
   };
@@ -46,6 +46,7 @@ class Scanner {
   std::string held_;  ///< An unfinished line, or the text that a marker may want to see above it.
   size_t searched_ = 0;  ///< How much of the unconsumed text holds no marker or newline.
   size_t lines_to_give_ = 0;
+  std::uint64_t hashed_ = 0;
   bool cut_a_line_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include "parser/decode.h"
 #include "parser/flatten.h"
 #include "parser/limits.h"
+#include "parser/parser.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -30,7 +31,7 @@ bool was_cut_inside_word(std::string_view head, std::string_view tail) {
 
 }  // namespace
 
-bool Unwrapper::add(std::string_view raw, const Key& position) {
+bool Unwrapper::add(std::string_view raw, const Position& position) {
   const size_t pieces_before = assembler_.pieces_read();
   bool has_markers = false;
   if (const std::optional<std::string> decoded = decode(raw)) {
@@ -42,7 +43,8 @@ bool Unwrapper::add(std::string_view raw, const Key& position) {
   return has_markers || assembler_.pieces_read() != pieces_before;
 }
 
-bool Unwrapper::enqueue(std::string_view text, const Key& position) {
+bool Unwrapper::enqueue(std::string_view text, const Position& position) {
+  text = text.substr(0, text.find(kAnnotationMark));
   widths_[lines_added_++ % widths_.size()] = text.size();
   Line line{.position = position, .width = text.size()};
   if (!spare_texts_.empty()) {

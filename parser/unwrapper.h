@@ -19,16 +19,17 @@ class Unwrapper {
   explicit Unwrapper(Assembler& assembler) : assembler_(assembler), recognizer_(assembler) {}
 
   /// Returns whether the line may be part of a trace.
-  bool add(std::string_view raw, const Key& position);
+  bool add(std::string_view raw, const Position& position);
   /// Hands on the lines that were held back to see what follows them.
   void drain();
   /// As `drain`, for the end of the text.
   void finish();
 
+  [[nodiscard]] const std::deque<Line>& ahead() const { return ahead_; }
   [[nodiscard]] size_t held_bytes() const { return ahead_bytes_; }
 
  private:
-  bool enqueue(std::string_view text, const Key& position);
+  bool enqueue(std::string_view text, const Position& position);
   bool enqueue(Line&& line);
   void read_next();
   void drop_next(size_t count);

@@ -59,6 +59,14 @@ enum class Pc : std::uint8_t {
   trampoline,   ///< Where a signal handler returns to.
 };
 
+/// A count of bytes into the parser's input. It says where something was read and not what it is,
+/// so no comparison, key or JSON includes it.
+struct StreamOffset {
+  std::uint64_t bytes = 0;
+
+  bool operator==(const StreamOffset& /*other*/) const { return true; }
+};
+
 /// One printed frame. Its `Place` is the outermost function at that address.
 struct Frame : Place {
   std::string module;             ///< The path as printed.
@@ -72,6 +80,7 @@ struct Frame : Place {
   Unresolved unresolved = Unresolved::none;
   bool uncertain = false;      ///< Traces were interleaved, and this may be another's frame.
   std::vector<Place> inlined;  ///< What debug info adds at this address, innermost first.
+  StreamOffset line_end;       ///< Of the newline after its text.
 
   bool operator==(const Frame&) const = default;
 
