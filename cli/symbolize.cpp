@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "cli/annotate.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "proto/error.h"
 #include "report/group.h"
 #include "report/summary.h"
 #include "service/service.h"
@@ -16,10 +18,12 @@ namespace {
 
 struct Options : InputOptions {
   bool all_frames = false;
+  bool annotate = false;
 
   void declare(Flags& flags) {
     InputOptions::declare(flags);
     flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
+    flags.flag("--annotate", annotate, "Pass the input through, and add the lines to its frames");
     flags.settings(settings, {Topic::symbols});
   }
 };
@@ -76,6 +80,9 @@ class Groups {
 
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
+  if (options.annotate && options.json)
+    fail("--annotate prints the log itself, so leave out --json");
+  if (options.annotate) return annotate(options.inputs, options.settings.symbols);
   Groups groups;
   const int status = for_each_batch(options, [&](const Batch& batch) {
     const std::vector<Signature> signatures = sign_stacks(batch.submit.stacks);
@@ -91,6 +98,7 @@ const Command kSymbolize{"symbolize", "Print the crashes in logs with their line
                          R"(
   crashfold symbolize job.log
   ./app 2>&1 | crashfold symbolize --exe ./app
+  ./job 2>&1 | crashfold symbolize --annotate
   crashfold symbolize --map /opt/app=$HOME/app/build node*.log
   crashfold symbolize --json job.log | jq -r .culprit.name
 )",

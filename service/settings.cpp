@@ -61,6 +61,12 @@ void add_tag(Settings& settings, Value tag) {
   settings.labels.tags[key] = std::move(value);
 }
 
+void add_debuginfod(Settings& settings, Value url) {
+  if (url == "off") return;
+  if (!contains(url, "://")) fail("expected a URL such as https://HOST, or off, not \"{}\"", url);
+  settings.symbols.debuginfod.push_back(url);
+}
+
 // Applied in this order, so of the stores that one source names, the last wins.
 constexpr std::array kSettings{
     Setting{"system", "", "Use the system's daemon as the store", Topic::store, use_system, 0,
@@ -91,6 +97,9 @@ constexpr std::array kSettings{
     Setting{"map", "FROM=TO", "Read paths that start with FROM under TO; may be repeated",
             Topic::paths,
             [](Settings& s, Value v) { s.symbols.maps.push_back(split_pair(v, "FROM=TO")); }, ':'},
+    Setting{"debuginfod", "URL",
+            "Ask this server for debug info (default: $DEBUGINFOD_URLS), or off", Topic::symbols,
+            add_debuginfod, ' '},
     Setting{"project", "NAME", "The project that crashed", Topic::labels,
             [](Settings& s, Value v) { s.labels.project = v; }},
     Setting{"release", "NAME", "Its version or commit", Topic::labels,
@@ -190,6 +199,12 @@ Settings load_settings(const GivenSettings& flags) {
           fail("{}: {}", origin, error.what());
         }
       }
+    }
+  }
+  if (std::ranges::none_of(sources, [](const auto& s) { return s.contains("debuginfod"); })) {
+    const std::string urls = variable("DEBUGINFOD_URLS");
+    for (const std::string_view url : split(urls, ' ')) {
+      if (!url.empty()) settings.symbols.debuginfod.emplace_back(url);
     }
   }
   settings.drains_spool =

@@ -5,4 +5,5 @@ crashfold_folder(
           elf/calls.cpp elf/elf_file.cpp elf/elf_image.cpp elf/inflate.cpp elf/mapping.cpp
           index/checked_bytes.cpp index/indexed_image.cpp index/reader.cpp index/writer.cpp
           adding.cpp stored.cpp symbol_store.cpp symbols_json.cpp
+          companions.cpp debuginfod.cpp dwarf/split.cpp
   USES crashfold_os PkgConfig::elfutils PkgConfig::inflaters PkgConfig::xxhash ${IBERTY_LIBRARY})

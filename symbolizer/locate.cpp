@@ -9,20 +9,11 @@
 
 #include "proto/error.h"
 #include "proto/text.h"
-#include "symbolizer/elf/elf_image.h"
+#include "symbolizer/companions.h"
+#include "symbolizer/debuginfod.h"
 
 namespace crashfold {
 namespace {
-
-/// Every module and debug file is opened here.
-ElfFile open_elf(const SymbolPaths& paths, const Path& path) {
-  const Descriptor file = open_as(paths.reader, path);
-  try {
-    return ElfFile(file);
-  } catch (const Error& error) {
-    fail("{}: {}", path.native(), error.what());
-  }
-}
 
 Path under(const Path& root, const Path& path) { return root / path.relative_path(); }
 
@@ -31,6 +22,23 @@ bool may_name(const std::string& exe, std::string_view module) {
   const std::string_view name = file_name(module);
   return name == file_name(exe) ||
          !(name.ends_with(".so") || contains(name, ".so.") || name.starts_with('['));
+}
+
+/// Where a path of the crashed or the building machine may be here.
+std::vector<Path> relocated(const SymbolPaths& paths, std::string_view path) {
+  std::vector<Path> candidates;
+  for (const auto& [from, to] : paths.maps) {
+    std::string_view rest = path;
+    if (!consume(rest, from)) continue;
+    if (rest.empty()) {
+      candidates.emplace_back(to);
+    } else if (rest.starts_with('/') || from.ends_with('/') || from.empty()) {
+      candidates.push_back(under(to, rest));
+    }
+  }
+  if (!paths.sysroot.empty()) candidates.push_back(under(paths.sysroot, path));
+  candidates.emplace_back(path);
+  return candidates;
 }
 
 std::vector<Path> debug_roots(const SymbolPaths& paths) {
@@ -62,7 +70,7 @@ std::optional<ElfFile> find_debug_file(const SymbolPaths& paths, const Path& pat
   if (link) std::ranges::move(link_candidates(paths, path, link->name), back_inserter(candidates));
 
   for (const Path& candidate : candidates) {
-    const std::uint64_t stamp = opened.sources.emplace_back(candidate, stamp_of(candidate)).second;
+    const std::uint64_t stamp = opened.try_path(candidate);
     if (stamp == 0 || stamp == opened.sources.front().second) continue;
     try {
       ElfFile debug = open_elf(paths, candidate);
@@ -79,23 +87,55 @@ std::optional<ElfFile> find_debug_file(const SymbolPaths& paths, const Path& pat
   return std::nullopt;
 }
 
+/// Gives `opened` the image of `binary`, which is its last source, with all its debug info.
+void join(const SymbolPaths& paths, ElfFile binary, OpenedImage& opened) {
+  const Path path = opened.sources.back().first;
+  std::optional<ElfFile> debug;
+  Path dwarf_path = path;
+  if (!binary.has_dwarf()) {
+    debug = find_debug_file(paths, path, binary, opened);
+    if (!debug || !debug->has_dwarf()) {
+      const std::string& build_id = binary.identity().build_id;
+      if (auto fetched = fetch(paths, Artifact::debuginfo, build_id, opened))
+        debug = std::move(fetched);
+    }
+    dwarf_path = opened.sources.back().first;
+  }
+  Companions companions = find_companions(paths, path, dwarf_path, debug ? *debug : binary, opened);
+  opened.image = make_elf_image(std::move(binary), std::move(debug), std::move(companions));
+}
+
 }  // namespace
+
+ElfFile open_elf(const SymbolPaths& paths, const Path& path, ElfFile::Kind kind) {
+  const Descriptor file = open_as(paths.reader, path);
+  try {
+    return ElfFile(file, kind);
+  } catch (const Error& error) {
+    fail("{}: {}", path.native(), error.what());
+  }
+}
+
+std::vector<Path> companion_candidates(const SymbolPaths& paths, const Path& owner,
+                                       const Path& folder, const Path& name) {
+  std::vector<Path> candidates = relocated(paths, (folder / name).native());
+  std::vector<Path> roots{owner.parent_path()};
+  roots.insert(roots.end(), paths.debug_dirs.begin(), paths.debug_dirs.end());
+  std::string_view tail = name.native();
+  consume(tail, "/usr/lib/debug/");
+  for (const Path& root : roots) {
+    for (const Path& candidate : {under(root, tail), root / name.filename()}) {
+      if (std::ranges::count(candidates, candidate) == 0) candidates.push_back(candidate);
+    }
+  }
+  return candidates;
+}
 
 std::vector<Path> binary_candidates(const SymbolPaths& paths, std::string_view module) {
   std::vector<Path> candidates;
   if (module.empty()) return candidates;
   if (!paths.exe.empty() && may_name(paths.exe, module)) candidates.emplace_back(paths.exe);
-  for (const auto& [from, to] : paths.maps) {
-    std::string_view rest = module;
-    if (!consume(rest, from)) continue;
-    if (rest.empty()) {
-      candidates.emplace_back(to);
-    } else if (rest.starts_with('/') || from.ends_with('/') || from.empty()) {
-      candidates.push_back(under(to, rest));
-    }
-  }
-  if (!paths.sysroot.empty()) candidates.push_back(under(paths.sysroot, module));
-  candidates.emplace_back(module);
+  std::ranges::move(relocated(paths, module), back_inserter(candidates));
   return candidates;
 }
 
@@ -130,11 +170,21 @@ std::uint64_t stamp_of(const Path& path) {
 OpenedImage open_image(const SymbolPaths& paths, const Path& path, const Descriptor* passed) {
   OpenedImage opened{.sources = {{path, stamp_of(path)}}};
   try {
-    ElfFile binary = passed != nullptr ? ElfFile(*passed) : open_elf(paths, path);
-    auto debug = binary.has_dwarf() ? std::nullopt : find_debug_file(paths, path, binary, opened);
-    opened.image = make_elf_image(std::move(binary), std::move(debug));
+    join(paths, passed != nullptr ? ElfFile(*passed) : open_elf(paths, path), opened);
   } catch (const Error& error) {
     opened.failure = error.what();
+  }
+  return opened;
+}
+
+OpenedImage fetch_image(const SymbolPaths& paths, const std::string& build_id) {
+  OpenedImage opened;
+  // The binary has the unwind tables, but a debug file serves without it.
+  for (const Artifact artifact : {Artifact::executable, Artifact::debuginfo}) {
+    if (std::optional<ElfFile> file = fetch(paths, artifact, build_id, opened)) {
+      join(paths, std::move(*file), opened);
+      break;
+    }
   }
   return opened;
 }

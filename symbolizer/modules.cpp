@@ -13,6 +13,7 @@ constexpr size_t kMaxOpen = 64;
 constexpr size_t kMaxStored = 1024;  // An index that is open costs little but a mapping.
 
 bool is_current(const Module& module) {
+  if (std::chrono::steady_clock::now() > module.expiry) return false;
   return std::ranges::all_of(
       module.sources, [](const auto& source) { return stamp_of(source.first) == source.second; });
 }
@@ -48,7 +49,9 @@ std::shared_ptr<const Module> ModuleCache::search(const std::string& name,
   }
   if (auto stored = open_stored(build_id); stored->image || (!first && !stored->failure.empty()))
     return stored;
-  return first ? first : std::make_shared<Module>();
+  OpenedImage fetched = fetch_image(paths_, build_id);
+  if (fetched.image) return keep({std::move(fetched), {}, true});
+  return first ? first : std::make_shared<Module>(Module{std::move(fetched)});
 }
 
 std::shared_ptr<const Module> ModuleCache::open(const Path& path) {

@@ -123,10 +123,10 @@ std::string warning_about(const Suspect& suspect) {
   if (!suspect.failure.empty()) {
     return fmt::format("{}, so its lines are left out. {}", suspect.failure, kNameBuild);
   }
-  if (!suspect.is_trusted()) return {};
-  if (const std::string damage = suspect.module->image->damage(); !damage.empty()) {
-    return fmt::format("{}: unreadable debug info ({}), so lines may be missing. {}", name, damage,
-                       kNameDebug);
+  const std::string damage = suspect.is_trusted() ? suspect.module->image->damage() : "";
+  if (!damage.empty()) {
+    return fmt::format("{}: unreadable debug info ({}), so names and lines may be missing. {}",
+                       name, damage, kNameDebug);
   }
   if (const std::string& skipped = suspect.module->skipped_debug_file; !skipped.empty()) {
     return fmt::format("{}: its debug file can't be used ({}), so its lines are left out. {}", name,
@@ -142,8 +142,26 @@ void demangle_type(std::string& type) {
   if (std::string_view name = demangled; consume(name, "typeinfo name for ")) type = name;
 }
 
-void symbolize_one(Crash& crash, ModuleCache& modules) {
+bool is_bare_address(const Frame& frame) { return !has_module(frame) && frame.address; }
+
+/// An executable that isn't PIE lies where it was linked, so it may own addresses that were
+/// printed with no module. Puts its name on those in its code, and returns them.
+std::vector<Frame*> claim_bare_addresses(Crash& crash, const std::string& exe,
+                                         ModuleCache& modules) {
+  std::vector<Frame*> claimed;
+  for_each_frame(crash, [&](Frame& frame) {
+    if (exe.empty() || !is_bare_address(frame)) return;
+    const auto image = modules.find(exe, "")->image;
+    if (!image || image->identity().is_pie || !image->is_code(*frame.address)) return;
+    frame.module = exe;
+    claimed.push_back(&frame);
+  });
+  return claimed;
+}
+
+void symbolize_one(Crash& crash, const std::string& exe, ModuleCache& modules) {
   demangle_type(crash.exception);
+  const std::vector<Frame*> claimed = claim_bare_addresses(crash, exe, modules);
   const std::vector<Suspect> suspects = judge_modules(crash, modules);
   for (const std::span<Frame> stack : stacks_of(crash)) {
     for (Frame& frame : stack) {
@@ -158,12 +176,15 @@ void symbolize_one(Crash& crash, ModuleCache& modules) {
       crash.warnings.push_back(std::move(warning));
     }
   }
+  for (Frame* frame : claimed) {
+    if (frame->binary != Binary::consistent) frame->module.clear();
+  }
 }
 
 }  // namespace
 
 Symbolizer::Symbolizer(SymbolPaths paths)
-    : modules_(std::make_unique<ModuleCache>(std::move(paths))) {}
+    : exe_(paths.exe), modules_(std::make_unique<ModuleCache>(std::move(paths))) {}
 
 Symbolizer::~Symbolizer() = default;
 
@@ -171,7 +192,7 @@ void Symbolizer::use_files(SharedFiles files) { modules_->use_files(std::move(fi
 
 void Symbolizer::symbolize(std::span<Crash> crashes) {
   modules_->refresh();
-  for (Crash& crash : crashes) symbolize_one(crash, *modules_);
+  for (Crash& crash : crashes) symbolize_one(crash, exe_, *modules_);
 }
 
 std::uint64_t Symbolizer::fingerprint(const Crash& crash) const {
@@ -184,8 +205,9 @@ std::uint64_t Symbolizer::fingerprint(const Crash& crash) const {
   };
   for (const std::span<const Frame> stack : stacks_of(crash)) {
     for (const Frame& frame : stack) {
-      if (!has_module(frame)) continue;
-      const auto module = modules_->find(frame.module, frame.build_id);
+      const bool may_be_exe = !exe_.empty() && is_bare_address(frame);
+      if (!has_module(frame) && !may_be_exe) continue;
+      const auto module = modules_->find(may_be_exe ? exe_ : frame.module, frame.build_id);
       if (module->is_passed) hash = ~hash;
       add(*module);
       if (!frame.build_id.empty()) continue;

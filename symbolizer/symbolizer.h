@@ -18,6 +18,7 @@ struct SymbolPaths {
   std::string sysroot;                  ///< The crashed machine's root, as seen from here.
   std::string exe;  ///< The executable, which traces often name by a bare or relative `argv[0]`.
   std::vector<std::pair<std::string, std::string>> maps;  ///< Path prefixes: from, to.
+  std::vector<std::string> debuginfod;  ///< Servers' URLs. With none, the network is never used.
   std::optional<User> reader;  ///< If set, a file that this user couldn't read counts as missing.
 
   // Symbol stores. Each may be empty, for none.
@@ -35,6 +36,7 @@ struct SymbolPaths {
     field("sysroot", self.sysroot);
     field("exe", self.exe);
     field("maps", self.maps);
+    field("debuginfod", self.debuginfod);
     field("reader", self.reader);
     field("store", self.store);
     field("system_store", self.system_store);
@@ -67,6 +69,7 @@ class Symbolizer {
   [[nodiscard]] std::uint64_t fingerprint(const Crash& crash) const;
 
  private:
+  std::string exe_;
   std::unique_ptr<ModuleCache> modules_;
 };
 

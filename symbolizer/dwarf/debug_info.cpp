@@ -7,8 +7,14 @@
 
 namespace crashfold::dwarf {
 
-DebugInfo::DebugInfo(Sections sections)
-    : sections_(std::move(sections)), units_(sections_, damage_), lazy_(units_.all().size()) {
+DebugInfo::DebugInfo(Sections sections, const Sections* supplement, FindSplit find_split)
+    : sections_(std::move(sections)),
+      supplement_sections_(supplement != nullptr ? *supplement : Sections{}),
+      supplement_(supplement_sections_, damage_),
+      units_(sections_, damage_, supplement != nullptr ? &supplement_ : nullptr),
+      find_split_(std::move(find_split)),
+      lazy_(units_.all().size()) {
+  sections_.supplement_str = supplement_sections_.str;
   index_units();
 }
 
@@ -55,8 +61,9 @@ InlineChain DebugInfo::lookup(Address address) const {
   Lazy& lazy = lazy_[number];
   std::call_once(lazy.has_table, [&] {
     attempt([&] {
+      const Unit& unit = units_.all()[number];
       lazy.table = std::make_unique<UnitTable>(
-          build_table(units_, units_.all()[number], std::bind_front(&DebugInfo::nesting_of, this)));
+          build_table(unit, entries_of(unit, lazy), std::bind_front(&DebugInfo::nesting_of, this)));
     });
   });
   return lazy.table ? lazy.table->lookup(address) : InlineChain{};
@@ -82,9 +89,19 @@ std::vector<Address> DebugInfo::edges() const {
   return edges;
 }
 
+const Unit& DebugInfo::entries_of(const Unit& unit, Lazy& lazy) const {
+  if (!find_split_ || !unit.root[Attribute::dwo_name]) return unit;
+  attempt([&] {
+    lazy.split = std::make_unique<SplitUnit>(find_split_(unit.root[Attribute::dwo_id].raw), unit);
+  });
+  return lazy.split ? lazy.split->unit() : unit;
+}
+
 const Nesting& DebugInfo::nesting_of(const Unit& unit) const {
-  Lazy& lazy = lazy_[static_cast<size_t>(&unit - units_.all().data())];
-  std::call_once(lazy.has_nesting,
+  std::unique_lock lock(nestings_mutex_);
+  LazyNesting& lazy = nestings_[&unit];
+  lock.unlock();
+  std::call_once(lazy.is_read,
                  [&] { attempt([&] { lazy.nesting = read_outline(unit).nesting; }); });
   return lazy.nesting;
 }

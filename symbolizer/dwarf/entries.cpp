@@ -28,6 +28,9 @@ Attribute attribute_of(std::uint64_t code) {
     case DW_AT_str_offsets_base: return Attribute::str_offsets_base;
     case DW_AT_addr_base: case DW_AT_GNU_addr_base: return Attribute::addr_base;
     case DW_AT_rnglists_base: return Attribute::rnglists_base;
+    case DW_AT_dwo_name: case DW_AT_GNU_dwo_name: return Attribute::dwo_name;
+    case DW_AT_GNU_dwo_id: return Attribute::dwo_id;
+    case DW_AT_GNU_ranges_base: return Attribute::ranges_base;
     default: return Attribute::other;
   }
   // clang-format on

@@ -13,7 +13,8 @@ namespace crashfold::dwarf {
 enum class Attribute : std::uint8_t {
   // clang-format off
   name, linkage_name, origin, external, noreturn, low_pc, high_pc, ranges, call_file, call_line,
-  language, stmt_list, comp_dir, str_offsets_base, addr_base, rnglists_base, other,
+  language, stmt_list, comp_dir, str_offsets_base, addr_base, rnglists_base,
+  dwo_name, dwo_id, ranges_base, other,
   // clang-format on
 };
 

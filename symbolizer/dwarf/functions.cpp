@@ -25,7 +25,8 @@ Declaration declaration_of(const Units& units, std::uint64_t offset) {
   Declaration found;
   for (int hops = 0; hops < kMaxOrigins; ++hops) {
     if (found.unit == nullptr || !found.unit->extent.covers(offset)) {
-      found.unit = &units.holding(offset);
+      found.unit = &(found.unit == nullptr ? units : *found.unit->file).holding(offset);
+      offset &= ~kInSupplement;
     }
     const Unit& unit = *found.unit;
     const Entry entry = unit.entry_at(offset);
@@ -70,12 +71,12 @@ std::string qualifier(const Declaration& container, std::string_view member) {
   return is_lambda ? "{lambda}" : "{unnamed type}";
 }
 
-std::string qualified(const Units& units, Declaration member, const NestingOf& nesting_of) {
+std::string qualified(Declaration member, const NestingOf& nesting_of) {
   std::string name(member.name);
   for (int depth = 0; depth < kMaxQualifiers && name.size() < kMaxNameSize; ++depth) {
     const auto around = nesting_of(*member.unit).around(member.offset);
     if (!around) break;
-    const Declaration container = declaration_of(units, *around);
+    const Declaration container = declaration_of(*member.unit->file, *around);
     const bool is_extern_c = member.tag == DW_TAG_subprogram && member.external &&
                              member.linkage_name.empty() && container.tag == DW_TAG_namespace &&
                              !container.name.empty() && !contains(member.name, "<");
@@ -94,7 +95,7 @@ Function read_function(const Units& units, std::uint64_t offset, const NestingOf
   if (!found.linkage_name.empty()) return {found.linkage_name, found.noreturn};
   if (found.name.empty() || !qualifies_names(*found.unit)) return {found.name, found.noreturn};
   // GCC records no linkage name for static functions, lambdas and templates over local types.
-  return {names.emplace_back(qualified(units, found, nesting_of)), found.noreturn};
+  return {names.emplace_back(qualified(found, nesting_of)), found.noreturn};
 }
 
 }  // namespace crashfold::dwarf

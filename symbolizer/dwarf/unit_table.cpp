@@ -42,19 +42,19 @@ std::vector<UnitTable::Row> merge(const std::vector<Lines::Row>& lines,
 
 }  // namespace
 
-UnitTable build_table(const Units& units, const Unit& unit, const NestingOf& nesting_of) {
+UnitTable build_table(const Unit& unit, const Unit& entries, const NestingOf& nesting_of) {
   Lines lines = read_lines(unit);
-  Outline outline = read_outline(unit);
+  Outline outline = read_outline(entries);
   UnitTable table{.rows = merge(lines.rows, std::move(outline.covers)),
                   .scopes = std::move(outline.scopes),
                   .files = std::move(lines.files)};
   table.scopes.shrink_to_fit();
   const NestingOf any_nesting = [&](const Unit& other) -> const Nesting& {
-    return &other == &unit ? outline.nesting : nesting_of(other);
+    return &other == &entries ? outline.nesting : nesting_of(other);
   };
   table.functions.reserve(outline.functions.size());
   for (const std::uint64_t offset : outline.functions) {
-    table.functions.push_back(read_function(units, offset, any_nesting, table.names));
+    table.functions.push_back(read_function(*entries.file, offset, any_nesting, table.names));
   }
   return table;
 }

@@ -23,8 +23,8 @@ struct UnitTable {
   [[nodiscard]] InlineChain lookup(Address address) const;
 };
 
-/// `nesting_of` is asked only about other units, which link-time optimization refers to.
-/// Throws `Error` on damage.
-UnitTable build_table(const Units& units, const Unit& unit, const NestingOf& nesting_of);
+/// `entries` is `unit` itself, or its split part. `nesting_of` is asked only about other units,
+/// which link-time optimization refers to. Throws `Error` on damage.
+UnitTable build_table(const Unit& unit, const Unit& entries, const NestingOf& nesting_of);
 
 }  // namespace crashfold::dwarf

@@ -14,6 +14,10 @@ std::string_view Unit::string(Value value) const {
       return cursor_at(value.raw).string();
     case DW_FORM_strp:
       return Cursor(sections->str, value.raw).string();
+    case DW_FORM_strp_sup:
+    case DW_FORM_GNU_strp_alt:
+      if (sections->supplement_str.empty()) return {};
+      return Cursor(sections->supplement_str, value.raw).string();
     case DW_FORM_line_strp:
       return Cursor(sections->line_str, value.raw).string();
     case DW_FORM_strx:
@@ -42,16 +46,21 @@ Address Unit::indexed_address(std::uint64_t index) const {
 
 std::optional<std::uint64_t> Unit::reference(Value value) const {
   if (value.form == DW_FORM_ref_addr) return value.raw;
+  if (value.form == DW_FORM_GNU_ref_alt || value.form == DW_FORM_ref_sup4 ||
+      value.form == DW_FORM_ref_sup8) {
+    return file->supplement() != nullptr ? std::optional(value.raw | kInSupplement) : std::nullopt;
+  }
   if (value.form < DW_FORM_ref1 || value.form > DW_FORM_ref_udata) return std::nullopt;
   return extent.begin + value.raw;
 }
 
-Units::Units(const Sections& sections, std::string& damage) {
+Units::Units(const Sections& sections, std::string& damage, const Units* supplement)
+    : supplement_(supplement) {
   // Each failure costs an exception, and noise can look like millions of tiny units.
   constexpr int kMaxFailures = 100;
   Cursor rest(sections.info, 0);
   for (int failures = 0; !rest.done() && failures < kMaxFailures;) {
-    Unit unit{.sections = &sections, .extent = {.begin = rest.offset()}};
+    Unit unit{.file = this, .sections = &sections, .extent = {.begin = rest.offset()}};
     try {
       const Cursor header = rest.take_sized(unit.encoding.offset_size);
       unit.extent.end = rest.offset();
@@ -69,12 +78,15 @@ void Units::add(Unit unit, Cursor header) {
   encoding.version = static_cast<std::uint16_t>(header.fixed(2));
   if (encoding.version < 2 || encoding.version > 5) fail("DWARF version {}", encoding.version);
   std::uint64_t table = 0;
+  Value dwo_id;
   if (encoding.version == 5) {
     const std::uint8_t type = header.byte();
     if (type == DW_UT_type || type == DW_UT_split_type) return;
     encoding.address_size = header.byte();
     table = header.fixed(encoding.offset_size);
-    if (type == DW_UT_skeleton || type == DW_UT_split_compile) header.skip(8);
+    if (type == DW_UT_skeleton || type == DW_UT_split_compile) {
+      dwo_id = {header.fixed(8), DW_FORM_data8};
+    }
   } else {
     table = header.fixed(encoding.offset_size);
     encoding.address_size = header.byte();
@@ -85,6 +97,13 @@ void Units::add(Unit unit, Cursor header) {
   unit.abbreviations = &table_at(table, unit);
   unit.root_offset = header.offset();
   unit.root = unit.entry_at(unit.root_offset);
+  if (dwo_id) unit.root_value(Attribute::dwo_id) = dwo_id;
+  if (unit.sections->is_split && encoding.version == 5) {
+    // A split unit states no bases: its tables start right after their headers.
+    const std::uint64_t length_size = encoding.offset_size == 8 ? 12 : 4;
+    unit.root_value(Attribute::str_offsets_base).raw = length_size + 4;
+    unit.root_value(Attribute::rnglists_base).raw = length_size + 8;
+  }
   all_.push_back(unit);
 }
 
@@ -98,6 +117,9 @@ const Abbreviations& Units::table_at(std::uint64_t offset, const Unit& unit) {
 }
 
 const Unit& Units::holding(std::uint64_t offset) const {
+  if (offset >= kInSupplement && supplement_ != nullptr) {
+    return supplement_->holding(offset - kInSupplement);
+  }
   const auto after =
       std::ranges::upper_bound(all_, offset, {}, [](const Unit& unit) { return unit.root_offset; });
   if (after == all_.begin() || !after[-1].extent.covers(offset)) fail("a reference leads nowhere");

@@ -59,13 +59,13 @@ std::vector<Symbol> read_symbols(Elf* elf, GElf_Word type, bool (*wanted)(const 
 
 void ElfFile::End::operator()(Elf* elf) const { elf_end(elf); }
 
-ElfFile::ElfFile(const Descriptor& file) : memory_(file) {
+ElfFile::ElfFile(Mapping memory, Kind kind) : memory_(std::move(memory)) {
   [[maybe_unused]] static const unsigned version = elf_version(EV_CURRENT);
   if (!memory_.bytes().starts_with(ELFMAG)) fail("not an ELF file");
   elf_.reset(elf_memory(memory_.data(), memory_.bytes().size()));
   GElf_Ehdr header;
   if (!elf_ || gelf_getehdr(handle(), &header) == nullptr) fail_damaged();
-  if (header.e_type != ET_EXEC && header.e_type != ET_DYN) {
+  if (kind == Kind::linked && header.e_type != ET_EXEC && header.e_type != ET_DYN) {
     fail("neither an executable nor a shared library");
   }
   if (header.e_shoff == 0) fail("an ELF file without section headers");
@@ -118,12 +118,13 @@ void ElfFile::read_sections() {
 }
 
 const Section* ElfFile::section(std::string_view name) const {
-  const auto found = std::ranges::find_if(sections_, [&](const Section& section) {
-    const bool is_packed = section.name.starts_with(".zdebug_");
-    return section.name.substr(is_packed ? 2 : 0) == name.substr(is_packed ? 1 : 0) &&
-           !section.bytes.empty();
-  });
-  return found == sections_.end() ? nullptr : &*found;
+  const auto found =
+      std::find_if(sections_.rbegin(), sections_.rend(), [&](const Section& section) {
+        const bool is_packed = section.name.starts_with(".zdebug_");
+        return section.name.substr(is_packed ? 2 : 0) == name.substr(is_packed ? 1 : 0) &&
+               !section.bytes.empty();
+      });
+  return found == sections_.rend() ? nullptr : &*found;
 }
 
 const Section* ElfFile::code_at(Address address) const {

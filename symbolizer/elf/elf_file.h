@@ -27,15 +27,20 @@ struct DebugLink {
 /// A mapped executable, shared library or separate debug file. Views live as long as it does.
 class ElfFile {
  public:
+  /// Split DWARF and the files that dwz makes are object files, which no module is.
+  enum class Kind : std::uint8_t { linked, any };
+
   /// Throws `Error` with the reason, such as "not an ELF file".
-  explicit ElfFile(const Descriptor& file);
+  explicit ElfFile(const Descriptor& file, Kind kind = Kind::linked)
+      : ElfFile(Mapping(file), kind) {}
+  ElfFile(Mapping memory, Kind kind);
 
   [[nodiscard]] Elf* handle() const { return elf_.get(); }
   [[nodiscard]] const Identity& identity() const { return identity_; }
   [[nodiscard]] std::uint16_t machine() const { return machine_; }
   [[nodiscard]] bool is_little_endian() const { return is_little_endian_; }
 
-  /// Null if it is absent or empty.
+  /// Null if it is absent or empty. Of several, the last: GCC puts type units before the code's.
   [[nodiscard]] const Section* section(std::string_view name) const;
   /// The sections that are executed, by address.
   [[nodiscard]] const std::vector<Section>& code() const { return code_; }

@@ -15,8 +15,8 @@ namespace {
 
 class ElfImage final : public SurveyedImage {
  public:
-  ElfImage(ElfFile binary, std::optional<ElfFile> debug)
-      : binary_(std::move(binary)), debug_(std::move(debug)) {}
+  ElfImage(ElfFile binary, std::optional<ElfFile> debug, Companions companions)
+      : binary_(std::move(binary)), debug_(std::move(debug)), companions_(std::move(companions)) {}
 
   const Identity& identity() const override { return binary_.identity(); }
   bool is_code(Address address) const override { return binary_.code_at(address) != nullptr; }
@@ -50,7 +50,7 @@ class ElfImage final : public SurveyedImage {
 
   std::string damage() const override {
     const std::lock_guard lock(elfutils_);
-    return dwarf_ ? dwarf_->damage() : load_failure_;
+    return dwarf_ && load_failure_.empty() ? dwarf_->damage() : load_failure_;
   }
 
   Detail detail() const override {
@@ -102,13 +102,26 @@ class ElfImage final : public SurveyedImage {
     const std::lock_guard lock(elfutils_);
     functions_ = (debug_ && debug_->section(".symtab") != nullptr ? *debug_ : binary_).functions();
     const ElfFile& file = debug_ ? *debug_ : binary_;
-    if (!file.has_dwarf()) return;
+    load_failure_ = companions_.missing;
     try {
+      if (!file.has_dwarf()) return add_mini_debug_info();
       inflated_.emplace(file);
-      dwarf_.emplace(inflated_->sections());
+      if (companions_.supplement) supplement_.emplace(*companions_.supplement);
+      dwarf_.emplace(inflated_->sections(), supplement_ ? &supplement_->sections() : nullptr,
+                     companions_.find_split);
     } catch (const std::exception& error) {
       load_failure_ = error.what();
     }
+  }
+
+  /// It holds only the functions that aren't exported.
+  void add_mini_debug_info() const {
+    mini_ = mini_debug_info(binary_);
+    if (!mini_) return;
+    std::vector<Symbol> all;
+    std::ranges::merge(mini_->functions(), functions_, back_inserter(all), {}, &Symbol::address,
+                       &Symbol::address);
+    functions_ = std::move(all);
   }
 
   /// The nearest symbol would be a guess: in a stripped file it is most often another function.
@@ -120,6 +133,7 @@ class ElfImage final : public SurveyedImage {
 
   ElfFile binary_;
   std::optional<ElfFile> debug_;
+  Companions companions_;
 
   mutable std::mutex elfutils_;  ///< Its handles change as they are read.
   mutable std::unique_ptr<Dwarf_CFI, EndCfi> cfi_;
@@ -127,15 +141,18 @@ class ElfImage final : public SurveyedImage {
 
   mutable std::once_flag loaded_;
   mutable std::vector<Symbol> functions_;
+  mutable std::optional<ElfFile> mini_;
   mutable std::optional<InflatedDwarf> inflated_;
+  mutable std::optional<InflatedDwarf> supplement_;
   mutable std::optional<dwarf::DebugInfo> dwarf_;
   mutable std::string load_failure_;
 };
 
 }  // namespace
 
-std::unique_ptr<Image> make_elf_image(ElfFile binary, std::optional<ElfFile> debug) {
-  return std::make_unique<ElfImage>(std::move(binary), std::move(debug));
+std::unique_ptr<Image> make_elf_image(ElfFile binary, std::optional<ElfFile> debug,
+                                      Companions companions) {
+  return std::make_unique<ElfImage>(std::move(binary), std::move(debug), std::move(companions));
 }
 
 }  // namespace crashfold

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "symbolizer/dwarf/split.h"
 #include "symbolizer/elf/elf_file.h"
 
 namespace crashfold {
@@ -19,8 +20,16 @@ class SurveyedImage : public Image {
   [[nodiscard]] virtual std::vector<Address> edges() const = 0;
 };
 
+/// The other files that a module's DWARF refers to.
+struct Companions {
+  std::optional<ElfFile> supplement;  ///< What dwz has moved out of it.
+  dwarf::FindSplit find_split;
+  std::string missing;  ///< Why there is no supplement, if there should be one.
+};
+
 /// An image that answers from the files themselves, and reads each part when it is first needed.
 /// `debug` is the separate debug file of `binary`, if it has one.
-std::unique_ptr<Image> make_elf_image(ElfFile binary, std::optional<ElfFile> debug);
+std::unique_ptr<Image> make_elf_image(ElfFile binary, std::optional<ElfFile> debug,
+                                      Companions companions = {});
 
 }  // namespace crashfold

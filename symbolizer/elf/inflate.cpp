@@ -2,6 +2,7 @@
 
 #include <elf.h>
 #include <libdeflate.h>
+#include <lzma.h>
 #include <zstd.h>
 
 #include "symbolizer/parallel.h"
@@ -16,7 +17,7 @@ constexpr std::pair<std::string_view, std::string_view Sections::*> kNeeded[] = 
     {".debug_line", &Sections::line},         {".debug_rnglists", &Sections::rnglists},
     {".debug_ranges", &Sections::ranges},     {".debug_abbrev", &Sections::abbrev},
     {".debug_addr", &Sections::addr},         {".debug_str_offsets", &Sections::str_offsets},
-    {".debug_line_str", &Sections::line_str},
+    {".debug_line_str", &Sections::line_str}, {".debug_cu_index", &Sections::cu_index},
 };
 
 constexpr std::uint32_t kCompressZstd = 2;  // Older <elf.h> lack ELFCOMPRESS_ZSTD.
@@ -25,6 +26,7 @@ constexpr std::uint32_t kCompressZstd = 2;  // Older <elf.h> lack ELFCOMPRESS_ZS
 constexpr std::uint64_t kMaxRatio = 200;
 constexpr std::uint64_t kAlwaysAllowed = 16 << 20;
 constexpr std::uint64_t kMaxSize = std::uint64_t{16} << 30;
+constexpr std::uint64_t kMaxMiniSize = 512 << 20;
 
 bool inflate(const Section& section, char* out) {
   const std::string_view in = section.bytes;
@@ -41,7 +43,8 @@ bool inflate(const Section& section, char* out) {
 
 }  // namespace
 
-InflatedDwarf::InflatedDwarf(const ElfFile& file) {
+InflatedDwarf::InflatedDwarf(const ElfFile& file, Part part) {
+  sections_.is_split = part == Part::split;
   if (!file.is_little_endian()) fail("big-endian debug info isn't supported");
   for (const Section& section : file.code()) sections_.code.push_back(section.addresses);
 
@@ -53,7 +56,9 @@ InflatedDwarf::InflatedDwarf(const ElfFile& file) {
   std::vector<Job> jobs;
   size_t total = 0;
   for (const auto& [name, member] : kNeeded) {
-    const Section* section = file.section(name);
+    if (part == Part::abbreviations && member != &Sections::abbrev) continue;
+    const bool has_suffix = sections_.is_split && member != &Sections::cu_index;
+    const Section* section = file.section(std::string(name) + (has_suffix ? ".dwo" : ""));
     if (section == nullptr) continue;
     if (section->compression == 0) {
       sections_.*member = section->bytes;
@@ -72,6 +77,24 @@ InflatedDwarf::InflatedDwarf(const ElfFile& file) {
     *job.result = {out, job.section->inflated_size};
     file.release(*job.section);
   });
+}
+
+std::optional<ElfFile> mini_debug_info(const ElfFile& file) {
+  const Section* section = file.section(".gnu_debugdata");
+  if (section == nullptr) return std::nullopt;
+  const std::string_view in = section->bytes;
+  // Pages that aren't written to cost nothing.
+  Mapping out(std::min(kMaxMiniSize, kAlwaysAllowed + kMaxRatio * in.size()));
+  std::uint64_t memory_limit = kMaxMiniSize;
+  size_t read = 0;
+  size_t written = 0;
+  if (lzma_stream_buffer_decode(&memory_limit, 0, nullptr,
+                                reinterpret_cast<const std::uint8_t*>(in.data()), &read, in.size(),
+                                reinterpret_cast<std::uint8_t*>(out.data()), &written,
+                                out.bytes().size()) != LZMA_OK) {
+    fail(".gnu_debugdata doesn't inflate");
+  }
+  return ElfFile(std::move(out), ElfFile::Kind::linked);
 }
 
 }  // namespace crashfold
