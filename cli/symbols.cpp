@@ -9,7 +9,9 @@
 #include "proto/error.h"
 #include "proto/json.h"
 #include "report/facts.h"
+#include "report/moves.h"
 #include "report/table.h"
+#include "service/late_symbols.h"
 #include "symbolizer/adding.h"
 #include "symbolizer/stored.h"
 
@@ -23,14 +25,17 @@ struct Options {
   std::string action;
   std::vector<std::string> operands;
   bool verify = false;
+  std::uint32_t limit = 20;
   bool json = false;
   Settings settings;
 
   void declare(Flags& flags) {
-    flags.positional("ACTION", action, "add, list or remove");
+    flags.positional("ACTION", action, "add, list, remove or missing");
     flags.positional("WHAT", operands, "Files and folders to add; names and build ids to remove");
     flags.flag("--verify", verify, "With list: read each index whole, to find damage");
-    flags.flag("--json", json, "Print one JSON object for each build");
+    flags.option("--limit", "N", limit, "With missing: list at most this many; 0 lists all");
+    flags.flag("--json", json,
+               "Print one JSON object for each build, and for each move of crashes");
     flags.settings(settings, {Topic::store, Topic::symbols});
   }
 };
@@ -111,6 +116,25 @@ void report_added(const std::vector<AddedBuild>& added, const SymbolStore& store
   print(text);
 }
 
+/// Also for builds that were stored already, so that a run that was interrupted can be repeated.
+void improve_stored_crashes(const Options& options, const std::vector<AddedBuild>& added) {
+  const Settings& settings = options.settings;
+  const bool has_store = settings.use_daemon ? !settings.system || exists(Path(settings.socket))
+                                             : exists(Path(settings.db));
+  if (added.empty() || !has_store) return;
+  std::vector<std::string> build_ids;
+  std::vector<std::string> names;
+  for (const AddedBuild& build : added) {
+    build_ids.push_back(build.build_id);
+    names.insert(names.end(), build.names.begin(), build.names.end());
+  }
+  show_status("Symbolizing the stored crashes again");
+  Client client(settings, store::Access::write);
+  const Moves moves = apply_late_symbols(client, settings.symbols, build_ids, names);
+  if (!options.json) return print(report::late_symbols_text(moves, output_style()));
+  for (const Move& move : moves.moves) print(to_json(move) + '\n');
+}
+
 int add(const Options& options) {
   if (options.operands.empty()) fail("name what to add: crashfold symbols add FILE|DIR...");
   const SymbolStore store = own_store(options.settings);
@@ -139,7 +163,19 @@ int add(const Options& options) {
   }
   clear_status();
   if (!options.json && !added.empty()) report_added(added, store);
+  improve_stored_crashes(options, added);
   return status;
+}
+
+int missing(const Options& options) {
+  if (!options.operands.empty()) fail("symbols missing takes no \"{}\"", options.operands.front());
+  const MissingModules found =
+      Client(options.settings, store::Access::read).ask(ListMissing{.limit = options.limit});
+  if (!options.json) print(report::missing_text(found, output_style()));
+  for (const MissingModule& module : found.modules) {
+    if (options.json) print(to_json(module) + '\n');
+  }
+  return kDone;
 }
 
 int list(const Options& options) {
@@ -207,6 +243,7 @@ int remove(const Options& options) {
 constexpr std::pair<std::string_view, int (*)(const Options&)> kActions[] = {
     {"add", add},
     {"list", list},
+    {"missing", missing},
     {"remove", remove},
 };
 
@@ -223,6 +260,7 @@ int run(Flags& flags) {
 const Command kSymbols{"symbols", "Keep a build's symbols, so that its crashes outlive it", R"(
   crashfold symbols add build/                 # binaries and debug files, at any depth
   sudo crashfold symbols add --system /opt/app # for every user, and the system's daemon
+  crashfold symbols missing                    # whose symbols would explain most crashes?
   crashfold symbols list
   crashfold symbols remove libmesh.so          # or one build, by its id
 )",
