@@ -77,8 +77,10 @@ void add_frame(Piece& piece, Draft& draft, std::span<const DraftPtr> open) {
 }
 
 void add_location(Piece& piece, Draft& draft) {
-  if (draft.frames().empty() || draft.last_kind != Piece::frame) return;
+  if (draft.frames().empty()) return;
   Frame& frame = draft.sections.back().frames.back();
+  // Rust adds the positions of inlined calls, and Go that of the goroutine's creator.
+  if (frame.line > 0) return;
   frame.file = std::move(piece.content.file);
   frame.line = piece.content.line;
   if (!piece.content.module.empty()) frame.module = std::move(piece.content.module);
@@ -96,7 +98,7 @@ void add_section(Piece& piece, Draft& draft) {
 
 void add_details(const Piece& piece, Draft& draft) {
   Crash& crash = draft.crash;
-  if (piece.kind != Piece::frame) {
+  if (piece.kind != Piece::frame || !piece.cause.assertion.empty()) {
     crash.complete_from(piece.cause);
     if (piece.kind == Piece::detail || piece.kind == Piece::section) {
       draft.sections.back().cause.complete_from(piece.cause);
@@ -131,6 +133,7 @@ void apply(Piece& piece, Draft& draft, std::span<const DraftPtr> open) {
       add_section(piece, draft);
       break;
     case Piece::frame:
+      if (piece.restarts) add_section(piece, draft);
       add_frame(piece, draft, open);
       break;
     case Piece::slot:
@@ -160,7 +163,8 @@ bool complete(Draft& draft) {
                        std::min(draft.first_index, draft.last_index) > 0;
   crash.tail_missing |= draft.format->has_end_marker && !draft.has_end;
   if (draft.empty_slots > 0) warn_once(draft, "a torn trace lost the text of some frames");
-  if (draft.format->finish && !draft.format->finish(draft)) return false;
+  if (crash.fault == kWarning || (draft.format->finish && !draft.format->finish(draft)))
+    return false;
 
   std::erase_if(draft.sections, [](const Section& section) { return section.frames.empty(); });
   if (draft.sections.empty()) return false;

@@ -21,7 +21,6 @@ struct Contest {
 /// A trace in the assembler's care.
 struct Draft : Trace, std::enable_shared_from_this<Draft> {
   Cause preamble;  ///< What the lines above it said.
-  std::optional<std::int64_t> tid;
   std::string writer;
   std::string prefix;             ///< Of its first line.
   bool keeps_its_writer = false;  ///< Two of its lines had the same, so it isn't a line counter.

@@ -16,6 +16,9 @@ namespace crashfold {
 
 struct Format;
 
+/// As a cause's `fault`, it says that the stack was printed for a warning, and is no crash.
+constexpr const char* kWarning = "warning";
+
 /// What one line contributes to a trace.
 struct Piece {
   enum Kind : std::uint8_t {
@@ -43,11 +46,12 @@ struct Piece {
   std::optional<int> index;
   bool counts_down = false;  ///< Frames may be printed outermost first, from any number.
   bool guessed = false;      ///< Only its place in a trace says what this line is.
-  bool unlabelled =
-      false;              ///< The label that names its process was torn off, and came as a filler.
-  bool crashing = false;  ///< This section is the failure's own stack.
-  std::string label;      ///< Of a section.
-  Frame content;          ///< Of a frame or a location.
+  bool begins = false;       ///< It can't continue the open trace.
+  bool restarts = false;     ///< This frame begins another stack of the open trace.
+  bool unlabelled = false;   ///< Its process's label was torn off, and came as a filler.
+  bool crashing = false;     ///< This section is the failure's own stack.
+  std::string label;         ///< Of a section.
+  Frame content;             ///< Of a frame or a location.
   Cause cause;
   std::string_view host;
   std::string_view program;
@@ -80,6 +84,7 @@ struct Trace {
   const Format* format = nullptr;
   Crash crash;  ///< Its frames are in `sections` until the report ends.
   std::vector<Section> sections{1};
+  std::optional<std::int64_t> tid;
   std::optional<int> first_index;  ///< In the last section.
   std::optional<int> last_index;
   Piece::Kind last_kind = Piece::none;

@@ -5,13 +5,17 @@
 namespace crashfold {
 
 namespace formats {
-extern const Format dmlc, glibc, openmpi, spidermonkey, ucx;
+extern const Format c10, coredump, dmlc, forrtl, gdb, gfortran, glibc, glog, go, java, llvm,
+    openmpi, python, rust, sanitizer, spidermonkey, stackwalk, ucx, v8;
 }  // namespace formats
 
 std::span<const Format* const> all_formats() {
   using namespace formats;
   // glibc's frames are embedded in other formats' lines, so it comes last.
-  static constexpr std::array table{&dmlc, &openmpi, &ucx, &spidermonkey, &glibc};
+  static constexpr std::array table{&c10,      &dmlc,      &openmpi,      &ucx,    &coredump,
+                                    &gfortran, &sanitizer, &gdb,          &llvm,   &glog,
+                                    &forrtl,   &stackwalk, &rust,         &python, &java,
+                                    &go,       &v8,        &spidermonkey, &glibc};
   return table;
 }
 

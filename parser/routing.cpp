@@ -119,7 +119,8 @@ Draft* route_numbered(const Format& format, const Piece& piece, const OpenTraces
 Draft* route(const Format& format, const Piece& piece, std::span<const DraftPtr> open,
              bool tangled) {
   const OpenTraces traces(format, open);
-  if (piece.kind == Piece::head) return nullptr;
+  if (piece.kind == Piece::head || piece.begins) return nullptr;
+  if (piece.restarts) return traces.latest();
   if (piece.kind == Piece::header) return route_header(piece, traces);
   if (piece.pid) {
     Draft* own = traces.latest([&](const Draft& draft) { return is_of_process(draft, piece); });

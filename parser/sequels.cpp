@@ -44,9 +44,15 @@ Relation relate_same_format(const Draft& first, const Draft& second) {
     // An exception's text is printed when it is thrown, and again where it ends up.
     const bool is_thrown_on = is_exception_text(a) && share_a_message(a, b) &&
                               (a.exception != b.exception || !b.other_stacks.empty());
-    const bool is_asked_again = a.format == "gdb" && !second.has_head;
-    if (is_logged || is_thrown_on || is_asked_again) return Relation::echo;
+    if (is_logged || is_thrown_on) return Relation::echo;
   }
+  // glog's failed check prints its stack, and then aborts into glog's handler.
+  if (a.format == "glog")
+    return a.signal.empty() && b.signal == "SIGABRT" && second.follows_directly ? Relation::follows
+                                                                                : Relation::none;
+  // The JVM prints the top frame at once, and the whole stack into a file that people paste below.
+  if (a.format == "java" && a.event.pid && a.event.pid == b.event.pid && a.frames.size() == 1)
+    return Relation::inside;
   // The outer error's message stands above the inner one's, if it has one.
   const bool is_rethrow = is_exception_text(a) && second.follows_directly && second.is_announced &&
                           !a.message.empty() && a.signal.empty() && b.signal.empty() &&
@@ -68,10 +74,11 @@ Relation relate(const Draft& first, const Draft& second) {
   if (second.strays_above > kAdjacent) return Relation::none;
   if (is_exception_text(a) && b.format == "java" && !second.has_head) return Relation::follows;
   if (!a.signal.empty()) return a.signal == b.signal ? Relation::follows : Relation::none;
-  const bool ends_in_abort = is_exception_text(a)
-                                 ? !a.exception.empty()
-                                 : is_one_of(a, {"ucx", "rust", "sanitizer", "glibc"});
-  const bool says_no_more = b.assertion.empty() && b.exception.empty();
+  const bool ends_in_abort =
+      is_exception_text(a) ? !a.exception.empty()
+                           : is_one_of(a, {"ucx", "rust", "sanitizer", "glibc", "glog", "llvm"});
+  const bool says_no_more =
+      (b.assertion.empty() || b.assertion == a.assertion) && b.exception.empty();
   return ends_in_abort && b.signal == "SIGABRT" && says_no_more ? Relation::follows
                                                                 : Relation::none;
 }

@@ -26,7 +26,7 @@ void name_function(Function& function, const Crash& crash) {
     // Scripts have no qualified names, and every other file has a `run`.
     const std::string_view file =
         file_name(std::string_view(frame.file).substr(0, frame.file.find('?')));
-    name = fmt::format("{}:{}", file,
+    name = fmt::format("{}:{}", file.empty() ? "<native>" : file,
                        frame.name.empty() ? "<anonymous>" : normalize_function(frame.name));
     function.is_named = true;
   } else if (!function.place->function.empty()) {
