@@ -36,6 +36,14 @@ std::optional<SupplementLink> supplement_link(const ElfFile& file) {
   return link;
 }
 
+/// The files that use a supplement state its id too, but don't set the flag.
+std::string id_as_supplement(const ElfFile& file) {
+  const Section* standard = file.section(".debug_sup");
+  const bool is_flagged = standard != nullptr && dwarf::Cursor(standard->bytes, 2).byte() != 0;
+  return is_flagged ? supplement_link(file).value_or(SupplementLink{}).id
+                    : file.identity().build_id;
+}
+
 ElfFile find_supplement(const SymbolPaths& paths, const Path& owner, const SupplementLink& link,
                         OpenedImage& opened) {
   std::vector<Path> candidates = companion_candidates(paths, owner, owner.parent_path(), link.name);
@@ -45,8 +53,7 @@ ElfFile find_supplement(const SymbolPaths& paths, const Path& owner, const Suppl
     if (opened.try_path(candidate) == 0 || !may_read(paths.reader, candidate)) continue;
     try {
       ElfFile file = open_elf(paths, candidate, ElfFile::Kind::any);
-      const std::optional<SupplementLink> own = supplement_link(file);
-      if ((own ? own->id : file.identity().build_id) == link.id) return file;
+      if (id_as_supplement(file) == link.id) return file;
       fail("{}: from another build", candidate.native());
     } catch (const Error& error) {
       problem = error.what();

@@ -1,6 +1,7 @@
 #include "tests/symbolizer/kinds.h"
 
 #include "symbolizer/locate.h"
+#include "symbolizer/parallel.h"
 
 namespace crashfold::test {
 namespace {
@@ -12,6 +13,7 @@ constexpr std::string_view kTools = R"sh(
   cxx() { build m.cpp "$@"; }
   has() { readelf -SW "$1" 2>/dev/null | grep -E "$2" >/dev/null; }
   share() { cp m twin; dwz -m common.debug "$@" m twin; has common.debug debug_info; }
+  export RUSTUP_HOME=$(getent passwd $UID | cut -d: -f6)/.rustup  # Where rustup provides rustc.
   pack() { $1 -e m -o m.dwp; rm *.dwo; }
 )sh";
 
@@ -57,14 +59,15 @@ constexpr Kind kKinds[] = {
 };
 
 TEST_CASE("every kind of debug info gives the known names, lines and inlined calls") {
-  for (const Kind& kind : kKinds) {
+  in_parallel(std::size(kKinds), [](size_t at) {
+    const Kind& kind = kKinds[at];
     INFO(std::string(kind.build));
     const Programs programs;
     programs.output(script(fmt::format("{}\n{} ./m >log", kind.build, kind.runner)));
     const std::string_view root = kind.runner.substr(kind.runner.rfind(' ') + 1);
     CHECK(programs.places(root.empty() ? "" : fmt::format("--sysroot {}", root)) ==
           std::string(kind.places));
-  }
+  });
 }
 
 TEST_CASE("MiniDebugInfo names the functions that a stripped program doesn't export") {
