@@ -5,6 +5,7 @@
 #include "proto/error.h"
 
 /// Declares a member that holds `name` from the member `library`, with the type of its declaration.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name that is being declared.
 #define CRASHFOLD_IMPORT(name) decltype(&::name) name = library.function<decltype(::name)>(#name)
 
 namespace crashfold {
