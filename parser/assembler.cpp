@@ -39,13 +39,21 @@ bool may_begin_a_trace(const Piece& piece) {
 
 }  // namespace
 
-/// A line can continue another writer's trace where prefixes don't tell writers apart: one of
-/// them has none, or the trace's prefix has changed with every line.
+/// A line can continue another writer's trace where prefixes don't tell writers apart: one of them
+/// has none, a heading has a prefix of its own, or the prefix counts the lines.
 Draft* Assembler::latest_for(const std::string& writer) const {
   if (!latest_ || latest_->is_closed || line_number_ - latest_->last_line > 4) return nullptr;
-  const bool fits = writer.empty() || !latest_->keeps_its_writer ||
-                    (latest_->writer.empty() && !latest_->has_frames());
-  return fits ? latest_.get() : nullptr;
+  const std::string& other = latest_->writer;
+  if (writer.empty() || writer == other) return latest_.get();
+  if (!latest_->has_frames() &&
+      (other.empty() || (!latest_->keeps_its_writer && !prefix_like(other, writer)))) {
+    return latest_.get();
+  }
+  // Ranks count on too, when they take turns; but each has its heading.
+  const bool is_numbered = !latest_->keeps_its_writer && !writer.starts_with('[') &&
+                           counts_on(other, writer) && !channels_.contains(writer) &&
+                           !strays_.has_lines_of(writer);
+  return is_numbered ? latest_.get() : nullptr;
 }
 
 bool Assembler::has_open_trace(const std::string& writer) const {
@@ -80,7 +88,10 @@ const Format* Assembler::current_format(const std::string& writer) const {
 void Assembler::add(const Line& line, Reading& reading) {
   ++line_number_;
   Piece& piece = reading.piece;
-  if (piece.kind == Piece::none) {
+  if (piece.kind == Piece::boundary) {
+    if (Draft* ended = find_draft(reading)) close(*ended);
+  }
+  if (piece.kind == Piece::none || piece.kind == Piece::boundary) {
     add_stray(line, reading);
     give_out_ready();
     return;
@@ -111,7 +122,15 @@ void Assembler::add(const Line& line, Reading& reading) {
   piece.content.line_end.bytes = last_piece_end_ = line.position.offset;
   if (!had_frames) draft->first_frame_end = last_piece_end_;
   apply(piece, *draft, channel.open);
-  if (!had_frames && draft->has_frames()) framed_.push_back(draft);
+  if (!had_frames && draft->has_frames()) {
+    // Another trace has had frames since this one began, and hasn't ended.
+    if (!framed_.empty()) {
+      const Draft& other = *framed_.back();
+      channel.tangled |= !other.is_closed && other.writer == draft->writer &&
+                         other.format == draft->format && other.last_line > draft->first_line;
+    }
+    framed_.push_back(draft);
+  }
   if (draft->frames_in_all > frames_before) {
     draft->position = line.position.hash;
     draft->bytes += reading.body.size() + sizeof(Frame);
@@ -162,6 +181,12 @@ DraftPtr Assembler::begin_draft(const Reading& reading) {
     const DraftPtr old = channel.open[channel.open.size() - kOpenUnlessLineByLine];
     if (!old->format->line_by_line) close(*old);
   }
+  if (!channel.open.empty() && channel.open.back()->format == draft->format) {
+    const Draft& other = *channel.open.back();
+    draft->is_crowded = other.last_line + 2 >= line_number_ &&
+                        (other.is_crowded || (other.has_head && !other.has_frames()));
+  }
+  draft->first_line = line_number_;
   channel.open.push_back(draft);
   begun_.push_back(draft);
   return draft;

@@ -33,8 +33,10 @@ struct Draft : Trace, std::enable_shared_from_this<Draft> {
 
   Key position;                       ///< Of its last frame's line.
   std::uint64_t first_frame_end = 0;  ///< In the stream.
+  std::uint64_t first_line = 0;
   std::uint64_t last_line = 0;
-  int strays_above = 0;           ///< Lines of other text between the trace before it and this.
+  bool is_crowded = false;  ///< It began in the middle of another report from the same writer.
+  int strays_above = 0;     ///< Lines of other text between the trace before it and this.
   bool follows_directly = false;  ///< Not even its own message stands between them.
   std::weak_ptr<Draft> sequel;    ///< The trace that closely follows it, from the same writer.
 };

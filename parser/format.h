@@ -32,6 +32,7 @@ struct Piece {
     location,  ///< The file and line of the frame before it.
     filler,    ///< Part of the report, but of no use.
     end,
+    boundary,  ///< Other text, but the open trace can't go on below it.
   };
   /// Whether the next line may hold more of this one.
   enum Fit : std::uint8_t {

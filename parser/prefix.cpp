@@ -54,7 +54,18 @@ std::string writer_of(std::string_view prefix) {
       R"(\d\d?:\d\d:\d\d(?:[.,:]\d+)?|\b\d+\.\d{3,}\b[^.]|\d{9,}|\.[a-z]{1,3}:\d+|\b\d+(?:\.\d+)?m?s\b)"
       R"(|\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b|\s)");
   prefix = trim(prefix);
+  // An editor's or a CI page's line numbers.
+  if (prefix.ends_with('|') && parse_number(trim(prefix.substr(0, prefix.size() - 1)))) return "";
   return prefix.size() < 8 ? std::string(prefix) : changing.replace(prefix, "");
+}
+
+bool counts_on(std::string_view earlier, std::string_view later) {
+  const auto number_in = [](std::string_view text) {
+    text = text.substr(0, text.find_last_of("0123456789") + 1);
+    return parse_number(text.substr(text.find_last_not_of("0123456789") + 1));
+  };
+  const auto number = number_in(earlier);
+  return number && number_in(later) == *number + 1 && prefix_like(earlier, later);
 }
 
 void read_prefix(std::string_view prefix, Event& event) {

@@ -18,6 +18,9 @@ std::optional<size_t> prefix_like(std::string_view example, std::string_view lin
 /// What is left of a prefix without the parts that change from line to line: who wrote the line.
 std::string writer_of(std::string_view prefix);
 
+/// Whether two writers are alike but for their last number, which is one more in the later.
+bool counts_on(std::string_view earlier, std::string_view later);
+
 /// Fills in the time, rank and host that a prefix gives and `event` lacks.
 void read_prefix(std::string_view prefix, Event& event);
 

@@ -141,6 +141,13 @@ Draft* route(const Format& format, const Piece& piece, std::span<const DraftPtr>
     if (!labelled.empty() || piece.index == 0) return owner_of(piece.content, labelled, true);
   }
   if (piece.index) return route_numbered(format, piece, traces, tangled, open.size() == 1);
+  if (piece.kind == Piece::frame && piece.content.address && !piece.content.module.empty() &&
+      !format.line_by_line) {
+    Draft* latest = traces.latest();
+    if (latest == nullptr || (!tangled && owner_of(piece.content, {&latest, 1}, false) != nullptr))
+      return latest;
+    return owner_of(piece.content, traces.all([](const Draft&) { return true; }), true);
+  }
   return traces.latest();
 }
 

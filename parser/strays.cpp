@@ -32,6 +32,10 @@ void Strays::resplit(const Recognizer& recognizer) {
   }
 }
 
+bool Strays::has_lines_of(const std::string& writer) const {
+  return std::ranges::count(lines_, writer, &Stray::writer) > 0;
+}
+
 void Strays::forget(const std::string& writer) {
   std::erase_if(lines_, [&](const Stray& stray) { return stray.writer == writer; });
 }

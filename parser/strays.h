@@ -16,6 +16,7 @@ class Strays {
   void clear() { lines_.clear(); }
   /// Lines that said nothing about one trace say nothing about a later one.
   void forget(const std::string& writer);
+  [[nodiscard]] bool has_lines_of(const std::string& writer) const;
   /// A prefix is learnt from a trace, after the lines above it have gone by.
   void resplit(const Recognizer& recognizer);
 

@@ -1,7 +1,5 @@
 #include "parser/untangle.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -82,15 +80,17 @@ void enter_contest(Draft& draft, size_t depth) {
 }
 
 void mark_uncertain_frames(Draft& draft) {
-  bool warned = false;
+  // Frames that have no numbers can't even be dealt out in turn.
+  bool is_uncertain = draft.is_crowded && !draft.last_index;
+  for (Frame& frame : draft.crash.frames) frame.uncertain = is_uncertain;
   for (const auto& [depth, contest] : draft.contests) {
     if (depth >= draft.crash.frames.size() || (contest->frames > 1 && !contest->differs)) continue;
-    draft.crash.frames[depth].uncertain = true;
-    if (std::exchange(warned, true)) continue;
-    draft.crash.warnings.push_back(fmt::format(
-        "traces were interleaved with no tags, so frames marked uncertain may be another "
-        "process's.\n  Tag the ranks' output with: mpirun --tag-output, or srun --label"));
+    draft.crash.frames[depth].uncertain = is_uncertain = true;
   }
+  if (!is_uncertain) return;
+  draft.crash.warnings.emplace_back(
+      "traces were interleaved with no tags, so frames marked uncertain may be another process's.\n"
+      "  Tag the ranks' output with: mpirun --tag-output, or srun --label");
 }
 
 }  // namespace crashfold

@@ -20,13 +20,18 @@ constexpr size_t kLongestJoin = 32 << 10;
 
 /// Mail wraps at a blank, which it drops, but cuts a word that is too long to fit.
 bool was_cut_inside_word(std::string_view head, std::string_view tail) {
-  static const Pattern ends_word(R"((?:[,)]|\b(?:at|from|in|const|void|unsigned|long|line|\d+))$)");
-  static const Pattern begins_word(R"(^(?:\s|\[0x|(?:at|from|in|const)\b|\(\w+=|\(\)|\+ ))");
+  constexpr size_t kLongestWord = 60;
+  static const Pattern begins_word(R"(^(?:\s|\[0x|\(/|(?:at|from|in|const)\b|\(\w+=|\(\)|\+ ))");
+  static const Pattern cut_word(R"((?:[-_/.:(]|_Z\w*|\S\([\w+]+)$)");
   const std::string_view last = head.substr(head.find_last_of(" \t") + 1);
   const std::string_view first = tail.substr(0, tail.find_first_of(" \t"));
-  const bool is_number = std::ranges::all_of(last, is_digit) || parse_hex(last);
-  return !is_number && last.size() + first.size() >= 24 && !begins_word.occurs_in(tail) &&
-         (last.size() > 24 || !ends_word.occurs_in(last));
+  if (last.empty() || last.ends_with(')') || last.ends_with(',') || begins_word.occurs_in(tail))
+    return false;
+  return last.size() + first.size() > kLongestWord || (last.size() > 8 && cut_word.occurs_in(last));
+}
+
+bool is_valid(const Reading& reading) {
+  return reading.piece && reading.piece.fit != Piece::partial;
 }
 
 }  // namespace
@@ -129,11 +134,15 @@ bool Unwrapper::learn_prefix(const Reading& reading) {
   return recognizer_.learn_prefix(reading, previous_);
 }
 
-bool Unwrapper::is_wrap_width(size_t width) const {
+/// A terminal leaves many lines at its width, and none beyond. `rest` follows the line in question.
+bool Unwrapper::is_wrap_width(size_t width, std::string_view rest, int evidence) const {
   if (width < kNarrowestWrap || width > kWidestWrap) return false;
   const auto equal = std::ranges::count(widths_, width);
   const auto longer = std::ranges::count_if(widths_, [&](size_t other) { return other > width; });
-  return width == 80 ? longer <= equal : equal >= 2 && 3 * longer <= equal;
+  if (width == 80) return longer <= equal;
+  const bool is_rest_of_number =
+      !rest.empty() && rest.find_first_not_of("0123456789:") == std::string_view::npos;
+  return (equal >= evidence || is_rest_of_number) && 3 * longer <= equal;
 }
 
 bool Unwrapper::begins_a_line(const Line& line) const {
@@ -145,68 +154,75 @@ bool Unwrapper::begins_a_line(const Line& line) const {
          trim(reading.body.substr(0, piece.column)).empty();
 }
 
-bool Unwrapper::join_hard_wrap(const Reading& reading) {
-  Line& line = ahead_.front();
-  if (ahead_.size() < 2 || !is_wrap_width(line.width)) return false;
-  Line joined = line;
-  size_t count = 1;
-  for (; count < ahead_.size() && joined.width == line.width; ++count) {
-    const Line& next = ahead_[count];
-    if (trim(next.text).empty() || next.width > line.width || begins_a_line(next)) break;
-    Reading parts;
-    recognizer_.split(next, parts);
-    if (!parts.prefix.empty() || !next.tag.empty()) break;
-    joined.text += next.text;
-    joined.position = next.position;
-    joined.width = next.width;
-  }
-  if (count == 1 || joined.text.size() > kLongestJoin) return false;
-  joined.markers = find_markers(joined.text);
-  joined.is_split = false;
+Line Unwrapper::joined(const Line& head, std::string_view glue, std::string_view tail,
+                       const Line& last) {
+  Line line{head.text, head.tag, head.lead, last.position, last.width};
+  line.text.append(glue).append(tail);
+  line.markers = find_markers(line.text);
+  return line;
+}
 
-  Reading whole;
-  recognizer_.read(joined, whole);
-  Reading tail;
-  recognizer_.read(ahead_[count - 1], tail);
-  const bool was_valid = reading.piece && reading.piece.fit != Piece::partial;
-  // Where both halves are valid as they are, they were two lines.
-  if (was_valid && tail.piece && !tail.piece.guessed) return false;
-  if (was_valid && (whole.piece.kind != reading.piece.kind || whole.piece.fit == Piece::partial)) {
-    return false;
-  }
-  if (!was_valid && !whole.piece && !joined.markers && !assembler_.current_format(whole.writer)) {
-    return false;
-  }
+void Unwrapper::replace_next(size_t count, Line line) {
   drop_next(count);
-  ahead_.push_front(std::move(joined));
+  ahead_.push_front(std::move(line));
+}
+
+bool Unwrapper::join_hard_wrap(const Reading& reading) {
+  const Line& first = ahead_.front();
+  // A line that is valid as it stands needs more evidence.
+  if (ahead_.size() < 2 || !is_wrap_width(first.width, ahead_[1].text, is_valid(reading) ? 3 : 2))
+    return false;
+  Line line = first;
+  Reading whole = reading;
+  size_t count = 1;
+  for (; count < ahead_.size() && line.width == first.width && line.text.size() < kLongestJoin;
+       ++count) {
+    const Line& next = ahead_[count];
+    if (trim(next.text).empty() || next.text.starts_with("```") || next.width > first.width ||
+        !next.tag.empty())
+      break;
+    Reading rest;
+    recognizer_.read(next, rest);
+    // Where both halves are valid as they are, they were two lines.
+    const bool both_stand = is_valid(whole) && rest.piece && !rest.piece.guessed;
+    if (both_stand || !rest.prefix.empty() || begins_a_line(next)) break;
+    line = joined(line, "", next.text, next);
+    whole = {};
+    recognizer_.read(line, whole);
+  }
+  if (count == 1) return false;
+  const bool is_flattened = line.markers.count > 2 * first.markers.count;
+  if (reading.piece && !is_flattened &&
+      (!is_valid(whole) || (is_valid(reading) && whole.piece.kind != reading.piece.kind))) {
+    return false;
+  }
+  if (!whole.piece && !line.markers && !assembler_.current_format(whole.writer)) return false;
+  replace_next(count, std::move(line));
   return true;
 }
 
 bool Unwrapper::join_partial(const Reading& reading) {
   if (reading.piece.fit != Piece::partial) return false;
-  Line joined = ahead_.front();
+  Line line = ahead_.front();
   for (size_t i = 1; i < std::min(ahead_.size(), kLinesAhead); ++i) {
     const Line& next = ahead_[i];
     Reading parts;
     recognizer_.split(next, parts);
     if (parts.body.empty()) continue;
     if (!parts.writer.empty() && parts.writer != reading.writer) return false;
-    if (joined.text.size() > kLongestJoin || begins_a_line(next)) return false;
+    if (line.text.size() > kLongestJoin || begins_a_line(next)) return false;
     if (!parts.prefix.empty()) consume(parts.body, " ");
-    if (!was_cut_inside_word(joined.text, parts.body)) joined.text += ' ';
-    joined.text += parts.body;
-    joined.markers = find_markers(joined.text);
-
-    Reading whole;
-    recognizer_.read(joined, whole);
-    if (whole.format == reading.format && whole.piece.fit != Piece::partial) {
-      joined.position = next.position;
-      joined.width = next.width;
-      joined.is_split = false;
-      drop_next(i + 1);
-      ahead_.push_front(std::move(joined));
+    const bool is_one_word = was_cut_inside_word(line.text, parts.body);
+    const std::array tries{joined(line, is_one_word ? "" : " ", parts.body, next),
+                           joined(line, is_one_word ? " " : "", parts.body, next)};
+    for (const Line& attempt : tries) {
+      Reading whole;
+      recognizer_.read(attempt, whole);
+      if (whole.format != reading.format || !is_valid(whole)) continue;
+      replace_next(i + 1, attempt);
       return true;
     }
+    line = tries[0];
   }
   return false;
 }

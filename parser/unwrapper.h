@@ -38,7 +38,10 @@ class Unwrapper {
   bool learn_prefix(const Reading& reading);
   bool join_hard_wrap(const Reading& reading);
   bool join_partial(const Reading& reading);
-  [[nodiscard]] bool is_wrap_width(size_t width) const;
+  void replace_next(size_t count, Line line);
+  static Line joined(const Line& head, std::string_view glue, std::string_view tail,
+                     const Line& last);
+  [[nodiscard]] bool is_wrap_width(size_t width, std::string_view rest, int evidence) const;
   [[nodiscard]] bool begins_a_line(const Line& line) const;
 
   Assembler& assembler_;

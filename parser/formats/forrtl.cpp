@@ -19,7 +19,8 @@ namespace {
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern head(R"(forrtl: (severe|error|warning|info) \((\d+)\): *(.*))");
-  static const Pattern header(R"(Image +PC +Routine +Line +Source)");
+  static const Pattern header(R"(Image +PC +Routine +Line)");
+  static const Pattern cut_row(R"(^\s*\S+ +[0-9A-F]{16}(?: +\S+){0,2}$)");
   static const Pattern row(R"((\S+)? +([0-9A-F]{16}|[0-9A-F]{8}) +(\S+) +(\d+|Unknown) +(\S+)$)");
   if (const Match found = row.search(line); found && (open != nullptr || found[4] == "Unknown")) {
     Frame& frame = piece.content;
@@ -32,7 +33,8 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   }
   if (const Match found = header.search(line)) return piece.is(Piece::header, found.start);
   const Match found = head.search(line);
-  if (!found) return false;
+  if (!found)
+    return open != nullptr && cut_row.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
   Cause& cause = piece.cause;
   cause.message = found[3];
   cause.signal = contains(found[3], "floating") || contains(found[3], "divide by zero") ? "SIGFPE"

@@ -31,6 +31,14 @@ bool has_module_and_offset(const Frame& frame) {
          (frame.symbol_offset || frame.offset != frame.address || contains(frame.module, "/"));
 }
 
+bool has_reached_its_start(const Trace& trace) {
+  const auto last = std::span(trace.frames()).last(std::min<size_t>(trace.frames().size(), 2));
+  return std::ranges::any_of(last, [](const Frame& frame) {
+    return frame.symbol == "__libc_start_main" || frame.symbol == "_start" ||
+           frame.symbol == "clone";
+  });
+}
+
 /// Many programs number the frames, each in its own way.
 size_t read_number(std::string_view line, size_t frame_start, Piece& piece) {
   static const Pattern number(R"((?:^|\s)(?:#(\d{1,3}):?|\[ ?(\d{1,3})\]:?|\((\d{1,3})\))\s*$)");
@@ -52,6 +60,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
       piece.guessed = false;
     }
     if (piece.guessed && !trim(line.substr(0, *start)).empty()) return false;
+    piece.begins = open != nullptr && open->strays > 0 && has_reached_its_start(*open);
     return piece.is(Piece::frame, read_number(line, *start, piece));
   }
   piece.content = {};
@@ -63,7 +72,10 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   }
   if (const Match found = header.search(line)) return piece.is(Piece::header, found.start);
   if (open != nullptr && contains(line, "= Memory map: =")) return piece.is(Piece::end);
+  // The next process's signal line. It stays unclaimed, to be the next trace's preamble.
   piece.guessed = true;
+  if (open != nullptr && open->has_frames() && !signal_in(line).empty())
+    return piece.is(Piece::boundary);
   return cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
 }
 
@@ -119,7 +131,8 @@ bool finish(Trace& trace) {
 
 extern const Format glibc{
     .name = "glibc",
-    .markers = {")[0x", " [0x", "[0x%", "[0xf", "= Backtrace: =", "   0x0000", "(+0x", "(_ZN"},
+    .markers = {")[0x", " [0x", "[0x%", "[0xf", "= Backtrace: =", "   0x0000", "(+0x", "(_ZN",
+                "m0x%"},
     .line_end = R"(\[0x[0-9a-f]+\]|={7} Backtrace: ={9})",
     .read = read,
     .read_preamble = read_preamble,

@@ -85,7 +85,7 @@ bool finish(Trace& trace) {
     frames.erase(frames.begin());
   }
   trace.crash.head_missing = !trace.has_head && !pc;
-  if (trace.crash.head_missing) return frames.size() > 2;
+  if (trace.crash.head_missing) return frames.size() > 1;
   if (pc && pc->address != Address{0}) {
     auto at = std::ranges::find(frames, pc->address, &Frame::address);
     if (at == frames.end()) {

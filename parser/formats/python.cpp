@@ -24,7 +24,7 @@ bool has_raised(const Trace& trace) { return !trace.sections.back().cause.except
 
 bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern frame(
-      R"re(File "(.+?)", line (\d+|\?\?\?)(?:,? in (<[\w ]+>|[^\s"\\]+)|$))re");
+      R"re(File "(.+?)", line (\d+|\?\?\?)(?:,? in (<[\w ]+>|[^\s"'`\\]+)|$))re");
   static const Pattern cut_frame(
       R"re(^\s*File(?: "[^"]*(?:",?(?: line(?: \d+,?(?: in)?)?)?)?)?$)re");
   const Match found = frame.search(line);

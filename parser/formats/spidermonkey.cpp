@@ -15,6 +15,11 @@
 namespace crashfold::formats {
 namespace {
 
+const Pattern& thrown() {
+  static const Pattern pattern(R"(\b((?:[A-Z]\w*)?(?:Error|Exception)): +(?:Error: )*(.*))");
+  return pattern;
+}
+
 /// Frames with no line to give: WebAssembly, and Safari's built-in functions.
 bool read_lineless_frame(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern wasm(R"(^\s*([^@]*)@(\S.*):wasm-function\[(\d+)\]:0x[0-9a-f]+$)");
@@ -56,6 +61,8 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern cut_frame(R"(^\s*[\w$.#/<*-]*@[a-z-]+://\S*$)");
   const Match found = frame.search(line);
   if (!found) {
+    piece.guessed = open != nullptr && thrown().occurs_in(line);
+    if (piece.guessed) return piece.is(Piece::boundary);
     return read_lineless_frame(line, open, piece) || read_plain_frame(line, open, piece) ||
            (cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial));
   }
@@ -72,10 +79,9 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
 }
 
 size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
-  static const Pattern error(R"(\b((?:[A-Z]\w*)?(?:Error|Exception)): +(?:Error: )*(.*))");
   lines = lines.last(std::min<size_t>(lines.size(), 4));
   for (size_t i = lines.size(); i-- > 0;) {
-    if (const Match found = error.search(lines[i])) {
+    if (const Match found = thrown().search(lines[i])) {
       cause.exception = found[1];
       cause.message = found[2];
       return lines.size() - i;
@@ -84,7 +90,10 @@ size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
   return 0;
 }
 
-bool finish(Trace& trace) { return trace.frames().size() > 1 || !trace.crash.exception.empty(); }
+bool finish(Trace& trace) {
+  trace.crash.head_missing = trace.crash.exception.empty();
+  return trace.frames().size() > 1 || !trace.crash.head_missing;
+}
 
 }  // namespace
 
@@ -92,11 +101,12 @@ extern const Format spidermonkey{
     .name = "spidermonkey",
     .markers = {"@resource:", "@chrome:", "@http", "@file:", "@moz-", "@webpack",
                 "@blob:", "@jar:", "@self-hosted", "@debugger", "js:%"},
+    .line_start = R"(\s\w*Error: )",
     .line_end = R"(@\S+:\d+:\d+\s)",
     .read = read,
     .read_preamble = read_preamble,
     .finish = finish,
-    .patience = 0,
+    .patience = 1,
 };
 
 }  // namespace crashfold::formats

@@ -128,6 +128,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
       read_fatal_error(line, open, piece) || read_bfd_frame(line, piece)) {
     return true;
   }
+  piece.guessed = parse_number(trim(line)).has_value();
   return open != nullptr && cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
 }
 

@@ -27,7 +27,8 @@ bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern cut_frame(R"(^\s*at(?: [^()]*(?:\([^()]*)?)?$)");
   const Match found = frame.search(line);
   if (!found)
-    return open != nullptr && cut_frame.occurs_in(line) && piece.is(Piece::none, 0, Piece::partial);
+    return (open != nullptr || line.starts_with("    at ")) && cut_frame.occurs_in(line) &&
+           piece.is(Piece::none, 0, Piece::partial);
   // Rust's positions look the same, and "at" is also a word.
   const std::string_view before = line.substr(0, found.start);
   if (found[5].ends_with(".rs") ||
