@@ -104,7 +104,8 @@ struct SourceExcerpt {
 /// All that a bug report needs. Each list has its commonest entry first.
 struct GroupDetail : Group {
   Crash sample;
-  std::vector<Verdict> verdicts;  ///< On the sample's functions.
+  std::vector<Verdict> verdicts;                     ///< On the sample's functions.
+  std::vector<std::vector<Verdict>> other_verdicts;  ///< On those of each of its `other_stacks`.
   bool line_from_binary = false;  ///< The culprit's file came from debug info, not from the text.
   SourceExcerpt source;           ///< Added by whoever asked, from the files that they can read.
   std::vector<Share> hosts;
@@ -132,6 +133,7 @@ struct GroupDetail : Group {
     field("source", self.source);
     field("sample", self.sample);
     field("verdicts", self.verdicts);
+    field("other_verdicts", self.other_verdicts);
   }
 };
 

@@ -89,7 +89,20 @@ std::string cause(const Group& group) {
 }
 
 std::string culprit_name(const Group& group) {
-  return group.culprit.name.empty() ? group.signature : group.culprit.name;
+  return group.culprit.name.empty() ? "unknown code" : group.culprit.name;
+}
+
+bool ends_at_signal(const Crash& crash) {
+  return !crash.tail_missing && !crash.frames.empty() && crash.frames.back().pc == Pc::trampoline;
+}
+
+std::string without_culprit(const Crash& crash) {
+  if (crash.frames.empty()) return "with no stack";
+  if (!ends_at_signal(crash) || crash.signal != "SIGSEGV") return "in unknown code";
+  return fmt::format("after a call through a {} pointer, by an unknown caller",
+                     !crash.fault_address        ? "null or wild"
+                     : *crash.fault_address == 0 ? "null"
+                                                 : "wild");
 }
 
 std::string call_path(const Variant& variant) {

@@ -30,8 +30,12 @@ std::string short_location(const Place& place);
 
 /// "SIGSEGV", "assertion", "exception"…
 std::string cause(const Group& group);
-/// The culprit's name, else the signature.
+/// The culprit's name, else "unknown code".
 std::string culprit_name(const Group& group);
+/// Whether the trace holds a signal's handler, and nothing of what it interrupted.
+bool ends_at_signal(const Crash& crash);
+/// What follows the cause in a title, where no function can be blamed: "with no stack".
+std::string without_culprit(const Crash& crash);
 /// The callers, from the culprit outwards: "step ← run ← main".
 std::string call_path(const Variant& variant);
 

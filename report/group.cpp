@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "proto/text.h"
+#include "report/other_stacks.h"
 #include "report/table.h"
 
 namespace crashfold::report {
@@ -34,8 +35,10 @@ std::string headline(const GroupDetail& group, const Style& style) {
   // A sanitizer's own spelling, such as "heap-use-after-free", stays as it is.
   if (!what.empty() && !contains(what, "-"))
     what[0] = static_cast<char>(std::toupper(what[0] & 0xff));
-  std::string text = style.paint(Tone::alert, what.empty() ? "Crash" : what) + " in " +
-                     style.paint(Tone::strong, one_line(culprit_name(group)));
+  std::string text = style.paint(Tone::alert, what.empty() ? "Crash" : what);
+  if (group.culprit.name.empty())
+    return fmt::format("{} {}\n", text, without_culprit(group.sample));
+  text += " in " + style.paint(Tone::strong, one_line(group.culprit.name));
   if (!group.culprit.file.empty()) text += " at " + one_line(short_location(group.culprit));
   return text + '\n';
 }
@@ -64,6 +67,15 @@ std::string source(const GroupDetail& group, const Style& style) {
     text += style.paint(is_culprit ? Tone::strong : Tone::plain, fitted) + '\n';
   }
   return text;
+}
+
+std::string others(const GroupDetail& group, Frames frames, const Style& style) {
+  const OtherStacks stacks = other_stacks(group, frames, style);
+  std::string text;
+  for (const auto& [title, frame_lines] : stacks.shown) {
+    text += fmt::format("\n  {}\n{}", style.paint(Tone::dim, "── " + one_line(title)), frame_lines);
+  }
+  return stacks.rest.empty() ? text : fmt::format("{}\n  {}\n", text, stacks.rest);
 }
 
 std::string variants(const GroupDetail& group, const Style& style) {
@@ -115,7 +127,7 @@ std::string group_text(const GroupDetail& group, Frames frames, const Style& sty
         group.successors.size() > 1 ? ", and most are in the group below" : " to the group below",
         successors(group, style));
   }
-  text += crash_text(group, frames, style) + '\n';
+  text += crash_text(group, frames, style) + others(group, frames, style) + '\n';
   for (const auto& [label, value] : facts(group, one_line)) {
     const std::string padded = fmt::format("  {:<{}}", label, kLabelWidth - 2);
     text += wrapped(style.paint(Tone::dim, padded), value, kLabelWidth, style);

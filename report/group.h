@@ -10,7 +10,7 @@ namespace crashfold::report {
 /// What happened and where, the sample's stack and the source: what one crash can tell.
 std::string crash_text(const GroupDetail& group, Frames frames, const Style& style);
 
-/// `crash_text`, then the counts, hosts, labels and variants.
+/// `crash_text`, then the sample's other stacks, the counts, hosts, labels and variants.
 std::string group_text(const GroupDetail& group, Frames frames, const Style& style);
 
 /// A bug report for GitHub, GitLab or Gitea. All that came from a crash is set as code, so it

@@ -2,6 +2,7 @@
 
 #include "proto/text.h"
 #include "report/group.h"
+#include "report/other_stacks.h"
 
 namespace crashfold::report {
 namespace {
@@ -34,8 +35,9 @@ std::string block(std::string_view raw) {
 
 std::string opening(const GroupDetail& group) {
   const std::string what = cause(group);
-  std::string text = fmt::format("# {} in {}", what.empty() ? "Crash" : code(what),
-                                 code(culprit_name(group)));
+  std::string text = fmt::format("# {} {}", what.empty() ? "Crash" : code(what),
+                                 group.culprit.name.empty() ? without_culprit(group.sample)
+                                                            : "in " + code(group.culprit.name));
   if (!group.culprit.file.empty()) text += " at " + code(short_location(group.culprit));
   text += "\n\n";
   if (!group.sample.message.empty()) text += block(group.sample.message);
@@ -62,6 +64,16 @@ std::string source(const GroupDetail& group) {
                      block(listing));
 }
 
+std::string others(const GroupDetail& group, Frames frames) {
+  const OtherStacks stacks = other_stacks(group, frames, {});
+  if (stacks.shown.empty()) return "";
+  std::string text = "## Other stacks\n\n";
+  for (const auto& [title, frame_lines] : stacks.shown) {
+    text += code(title) + "\n\n" + block(frame_lines);
+  }
+  return stacks.rest.empty() ? text : text + stacks.rest + "\n\n";
+}
+
 std::string variants(const GroupDetail& group) {
   if (group.variant_count < 2) return "";
   std::string text = "## Variants\n\n";
@@ -85,8 +97,8 @@ std::string original(const Crash& sample) {
 }  // namespace
 
 std::string group_markdown(const GroupDetail& group, Frames frames) {
-  std::string text = opening(group) + stack(group, frames) + source(group) + variants(group) +
-                     original(group.sample);
+  std::string text = opening(group) + stack(group, frames) + source(group) + others(group, frames) +
+                     variants(group) + original(group.sample);
   text.pop_back();
   return text;
 }

@@ -153,10 +153,10 @@ std::vector<std::string> stack_notes(const Crash& crash, const std::vector<Verdi
     notes.push_back(fmt::format("No lines for {}{}: {}", fmt::join(names, ", "),
                                 more == 0 ? "" : fmt::format(" and {} more", more), advice));
   }
-  if (!crash.tail_missing && !crash.frames.empty() && crash.frames.back().pc == Pc::trampoline) {
+  if (ends_at_signal(crash)) {
     notes.emplace_back(
-        "The stack ends at the signal, as after a call through a null or wild pointer. "
-        "A debugger can show the caller.");
+        "These are only the crash handler's frames: it couldn't unwind past the signal. "
+        "To get the program's, run it with: crashfold run -- COMMAND");
   }
   if (crash.head_missing) notes.emplace_back("The trace's first frames are missing.");
   if (crash.tail_missing) notes.emplace_back("The trace is cut off: its last frames are missing.");

@@ -61,6 +61,12 @@ bool line_from_binary(const Sample& sample, const std::vector<Verdict>& verdicts
          (binary == Binary::verified || binary == Binary::consistent);
 }
 
+/// Another thread is judged as a captured one, whose waiting is plumbing too.
+Crash as_crash(const Stack& stack, const Crash& of) {
+  const bool is_ours = of.format == "crashfold" && stack.label.starts_with("thread ");
+  return {.format = is_ours ? "capture" : of.format, .frames = stack.frames};
+}
+
 template <typename Request>
 Request read_request(std::string_view json) {
   try {
@@ -133,6 +139,9 @@ GroupDetail Service::handle(const ShowGroup& request) {
     detail.variants[i].callers = callers_of(signature);
   }
   detail.verdicts = sign(sample.symbolized, rules()).verdicts;
+  for (const Stack& stack : sample.symbolized.other_stacks) {
+    detail.other_verdicts.push_back(sign(as_crash(stack, sample.symbolized), rules()).verdicts);
+  }
   detail.line_from_binary = line_from_binary(sample, detail.verdicts);
   detail.sample = std::move(sample.symbolized);
   detail.sample.text = std::move(sample.received.text);
@@ -171,6 +180,7 @@ GroupDetail describe_stack(const Sample& sample, const Signature& signature) {
            signature.provisional},
           sample.symbolized,
           signature.verdicts,
+          {},
           line_from_binary(sample, signature.verdicts)};
 }
 

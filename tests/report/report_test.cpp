@@ -45,6 +45,30 @@ TEST_CASE("a frame with no line says why, and what to do") {
   CHECK_CONTAINS(group_text(group, Frames::folded, {}), "libmesh.so: no debug info. Build with -g");
 }
 
+TEST_CASE("other stacks are shown, equal ones once, and all on request") {
+  GroupDetail group = group_of({{"leaf", Role::culprit}});
+  std::vector<Stack>& others = group.sample.other_stacks;
+  for (int i = 0; i < 3; ++i) others.push_back({"thread pool", {{{.name = "idle"}}}});
+  for (int i = 0; i < 9; ++i) others.push_back({"rethrown", {{{.name = "f" + std::to_string(i)}}}});
+  for (const std::string& text :
+       {group_text(group, Frames::folded, {}), group_markdown(group, Frames::folded)}) {
+    CHECK_CONTAINS(text, "thread pool, and 2 more with this stack");
+    CHECK_CONTAINS(text, "2 more stacks are left out");
+    CHECK_FALSE(contains(text, "f8"));
+  }
+  CHECK_CONTAINS(group_text(group, Frames::all, {}), "f8");
+}
+
+TEST_CASE("a trace of nothing but the handler is titled by what happened") {
+  GroupDetail group = group_of({{"on_signal", Role::handler}, {"restore", Role::handler}});
+  group.signal = group.sample.signal = "SIGSEGV";
+  group.sample.fault_address = 0;
+  group.sample.frames.back().pc = Pc::trampoline;
+  CHECK(group_text(group, Frames::folded, {})
+            .starts_with("SIGSEGV after a call through a null pointer, by an unknown caller\n"));
+  CHECK_CONTAINS(group_markdown(group, Frames::folded), "crashfold run -- COMMAND");
+}
+
 TEST_CASE("escapes are removed and other text is kept") {
   CHECK(printable("a\x1b[31mb\x1b]0;title\x07"
                   "c\rd\x1b") == "abcd");
