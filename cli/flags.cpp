@@ -115,7 +115,10 @@ void Flags::read_arguments() {
   } catch (const CLI::ParseError& error) {
     fail("{}\n  See: crashfold {} --help", error.what(), command_.name);
   }
-  if (settings_ != nullptr) *settings_ = load_settings(given_);
+  if (settings_ != nullptr) {
+    *settings_ = load_settings(given_);
+    std::ranges::for_each(settings_->warnings, warn);
+  }
 }
 
 }  // namespace crashfold::cli

@@ -162,6 +162,18 @@ SettingSource from_flags(const GivenSettings& flags) {
   return source;
 }
 
+/// Why the setting's path can't give symbols, or empty.
+std::string path_problem(std::string_view setting, const Path& path) {
+  const bool wants_file = setting == "exe";
+  if (path.empty() || (!wants_file && setting != "debug-dir" && setting != "sysroot")) return "";
+  std::error_code error;
+  const bool is_folder = is_directory(path, error);
+  if (error) return fmt::format("{}: {}", path.native(), error.message());
+  if (is_folder != wants_file) return "";
+  return fmt::format("{} is {}", path.native(),
+                     wants_file ? "a folder, not a file" : "not a folder");
+}
+
 }  // namespace
 
 std::span<const Setting> all_settings() { return kSettings; }
@@ -198,6 +210,10 @@ Settings load_settings(const GivenSettings& flags) {
         } catch (const Error& error) {
           fail("{}: {}", origin, error.what());
         }
+        const std::string problem = path_problem(setting.name, value);
+        if (problem.empty()) continue;
+        if (source + 1 == sources.end()) fail("{}: {}", origin, problem);
+        settings.warnings.push_back(fmt::format("{}: {}", origin, problem));
       }
     }
   }

@@ -31,6 +31,7 @@ struct Settings {
   DaemonSettings daemon;
   SymbolPaths symbols;
   Labels labels;
+  std::vector<std::string> warnings;  ///< About values that were accepted, but are of no use here.
 };
 
 /// What a setting is about, which decides the commands that offer it.
@@ -65,6 +66,8 @@ using GivenSettings = std::map<std::string, std::vector<std::string>>;
 
 /// Each setting comes from `flags`, else its variable, else the file: `$CRASHFOLD_CONFIG` or
 /// `$XDG_CONFIG_HOME/crashfold/config.toml`. Throws `Error`, which says where the bad value is.
+/// A path to read symbols from that is missing is an error in a flag, and elsewhere a warning: a
+/// variable or file may serve many hosts.
 Settings load_settings(const GivenSettings& flags);
 
 /// Where crashes wait for a database that was named. Empty for any other store.

@@ -113,6 +113,19 @@ TEST_CASE("a bad settings file is refused with its line") {
   }
 }
 
+TEST_CASE("a path to symbols that is missing is refused in a flag, and warned of elsewhere") {
+  const Sandbox box;
+  box.write("log", "");
+  for (const char* flag :
+       {"--exe no", "--exe .", "--sysroot no", "--debug-dir no", "--debug-dir log"}) {
+    const Outcome outcome = box.run(fmt::format("crashfold symbolize {} log", flag));
+    CHECK(outcome.status == 2);
+    CHECK_CONTAINS(outcome.err, "crashfold: --");
+  }
+  CHECK_CONTAINS(box.output("CRASHFOLD_DEBUG_DIR=.:no crashfold symbolize log 2>&1"),
+                 "CRASHFOLD_DEBUG_DIR: no: No such file");
+}
+
 TEST_CASE("every command has examples, and wrong usage ends with 2") {
   const Sandbox box;
   for (const char* name : {"symbolize", "ingest", "list", "show", "export", "serve"}) {
