@@ -1,8 +1,12 @@
 #include "daemon/spool_drain.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <future>
 #include <map>
+#include <set>
 
 #include "daemon/conversation.h"
 #include "daemon/log.h"
@@ -38,6 +42,25 @@ Work work_in(const SpoolEntry& entry, const SpoolFile& file) {
   return work;
 }
 
+/// Takes them out of `entries`, and names those that aren't `known` yet. They aren't damaged:
+/// their owners can store them, or mend their modes.
+std::set<SpoolEntry> pass_over_unreadable(const Spool& spool, std::vector<SpoolEntry>& entries,
+                                          const std::set<SpoolEntry>& known) {
+  std::set<SpoolEntry> found;
+  for (const SpoolEntry& entry : entries) {
+    const Path path = spool.path(entry);
+    if (faccessat(AT_FDCWD, path.c_str(), R_OK, AT_SYMLINK_NOFOLLOW) == 0 || errno != EACCES)
+      continue;
+    found.insert(entry);
+    if (known.contains(entry)) continue;
+    log(Level::warning, path.native() +
+                            " stays, as the daemon may not read it. A shared spool needs mode 3777 "
+                            "and the daemon's group");
+  }
+  std::erase_if(entries, [&](const SpoolEntry& entry) { return found.contains(entry); });
+  return found;
+}
+
 }  // namespace
 
 SpoolDrain::SpoolDrain(const Path& folder, Intake& intake)
@@ -50,6 +73,7 @@ void SpoolDrain::run(const std::stop_token& stop) {
   std::unique_lock lock(mutex);
   std::condition_variable_any never;
   std::vector<SpoolEntry> seen_before;
+  std::set<SpoolEntry> unreadable;
   for (auto pause = kRound; !stop.stop_requested();) {
     try {
       adopt_abandoned(spool_);
@@ -59,6 +83,7 @@ void SpoolDrain::run(const std::stop_token& stop) {
       std::vector<SpoolEntry> waiting;
       std::ranges::set_intersection(entries, seen_before, back_inserter(waiting));
       seen_before = std::move(entries);
+      unreadable = pass_over_unreadable(spool_, waiting, unreadable);
       bool went_well = true;
       for (size_t at = 0; at < waiting.size() && !stop.stop_requested(); at += kEntriesAtOnce) {
         went_well &=

@@ -15,7 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kFolderPrefix = "crashfold-run-";
-constexpr std::string_view kMarkPrefix = ".asked-";
 constexpr const char* kLockName = ".lock";
 constexpr std::time_t kMarkSeconds = 300;
 constexpr std::time_t kLongestRunSeconds = 30 * 24 * 3600;
@@ -77,7 +76,7 @@ void adopt_abandoned(const Spool& shared) {
   for (fs::directory_iterator file(shared.folder(), absent), end; file != end;
        file.increment(absent)) {
     const std::string name = file->path().filename();
-    const bool is_mark = name.starts_with(kMarkPrefix);
+    const bool is_mark = name.starts_with(kAskedPrefix);
     struct stat status{};
     if ((!is_mark && !name.starts_with(kFolderPrefix)) ||
         lstat(file->path().c_str(), &status) != 0 || status.st_uid != geteuid()) {
@@ -89,7 +88,7 @@ void adopt_abandoned(const Spool& shared) {
 }
 
 bool is_first_to_ask(const Spool& shared, std::string_view subject) {
-  const Path mark = shared.folder() / fmt::format("{}{:016x}", kMarkPrefix, hash64(subject));
+  const Path mark = shared.folder() / fmt::format("{}{:016x}", kAskedPrefix, hash64(subject));
   if (struct stat status{}; lstat(mark.c_str(), &status) == 0 && age_of(status) > kMarkSeconds) {
     unlink(mark.c_str());
   }

@@ -46,7 +46,8 @@ bool is_set_aside(std::string_view name) { return name.ends_with(kDamaged) && ha
 }  // namespace
 
 bool is_spool_litter(std::string_view name) {
-  return is_draft(name) || is_set_aside(name) || name == CRASHFOLD_SPOOL_FULL_MARK;
+  return is_draft(name) || is_set_aside(name) || name.starts_with(kAskedPrefix) ||
+         name == CRASHFOLD_SPOOL_FULL_MARK;
 }
 
 std::optional<SpoolEntry> SpoolEntry::from_name(std::string_view name) {
@@ -122,7 +123,10 @@ void Spool::write(const SpoolEntry& entry, std::string_view bytes) const {
   if (list().size() >= kSpoolMaxFiles) {
     fail("{0}: the spool is full. Empty it with: crashfold ingest {0}", folder_.native());
   }
-  write_file_atomically(path(entry), bytes);
+  const Path draft = folder_ / fmt::format(".{}.tmp", entry.key.hex());
+  write_file_atomically(draft, bytes);
+  chmod(draft.c_str(), 0640);  // Whatever the umask, a shared spool's reader needs this.
+  if (rename(draft.c_str(), path(entry).c_str()) != 0) fail_errno("{}", path(entry).native());
 }
 
 bool Spool::sweep() const {

@@ -27,6 +27,9 @@ struct SpoolEntry {
   auto operator<=>(const SpoolEntry&) const = default;
 };
 
+/// Starts the names of the marks that `is_first_to_ask` leaves.
+constexpr std::string_view kAskedPrefix = ".asked-";
+
 /// Whether a file of this name is a spool's draft, mark or damaged entry.
 bool is_spool_litter(std::string_view name);
 

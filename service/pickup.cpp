@@ -36,12 +36,20 @@ void Pickup::taken(const Spool& spool, const SpoolEntry& entry) {
 }
 
 void Pickup::remove_taken() {
-  for (const auto& [spool, entry] : std::exchange(taken_, {})) spool.remove(entry);
+  for (const auto& [spool, entry] : std::exchange(taken_, {})) {
+    if (!spool.remove(entry)) unremoved_.insert(spool.folder());
+  }
 }
 
 std::vector<std::string> Pickup::sweep() const {
   std::vector<std::string> warnings;
   for (const Path& folder : taken_from_) {
+    if (unremoved_.contains(folder)) {
+      warnings.push_back(
+          fmt::format("{}: some crashes are stored but stay there, as only their senders and the "
+                      "folder's owner may remove them. None will count twice",
+                      folder.native()));
+    }
     if (!Spool(folder).sweep()) continue;
     warnings.push_back(
         fmt::format("{}: the spool was full, so some crashes may be missing. Run a daemon, or "

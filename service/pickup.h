@@ -31,12 +31,14 @@ class Pickup {
   /// For after that batch's commit.
   void remove_taken();
 
-  /// Tidies the spools that entries were taken from. Gives a warning for each that was full.
+  /// Tidies the spools that entries were taken from. Warns of each that was full, or can't be
+  /// emptied.
   [[nodiscard]] std::vector<std::string> sweep() const;
 
  private:
   std::set<Path> drained_;
   std::set<Path> taken_from_;
+  std::set<Path> unremoved_;
   std::vector<std::pair<Spool, SpoolEntry>> taken_;
 };
 

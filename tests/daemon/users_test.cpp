@@ -73,6 +73,25 @@ TEST_CASE("passed descriptors serve deleted binaries, each for its own user only
         "forged\nhonest\n");
 }
 
+TEST_CASE("a shared spool carries several users' ranks, whatever their umask" * needs_root) {
+  const Sandbox box;
+  box.write("app.c", "int main(void) { *(volatile int*)0 = 1; }\n");
+  CHECK(as_users(box, R"(
+    gcc -g app.c -o app; mkdir bin lib; mv crashfold bin; cp $BUILD/lib/libcrashfold.so* lib
+    export PATH=$PWD/bin:$PATH
+    install -d -m 3777 -o 61002 -g 61002 spool; install -d -o 61002 store; umask 077
+    for rank in 0 1; do
+      ! $stranger env PMI_RANK=$rank crashfold run --spool spool -- ./app
+      ! $member env PMI_RANK=$rank CRASHFOLD_SPOOL=spool LD_PRELOAD=lib/libcrashfold.so ./app
+    done
+    closed=$(ls spool/*.crash | head -1); chmod 600 $closed
+    $other crashfold serve --socket store/sock --db store/db --spool spool 2>log & daemon=$!
+    count() { crashfold list --socket store/sock --json | jq .count; }
+  )" + until("[ \"$(count)\" = 3 ]") +
+                          "chmod 640 $closed\n" + until("[ $(count) = 4 ]") +
+                          "kill $daemon; wait; grep -c 'may not read' log; ls spool") == "1\n");
+}
+
 TEST_CASE("the daemon shows source only from its roots, to those who could read it" * needs_root) {
   const Sandbox box;
   const Daemon daemon(box, "--group 61999 --source-root src");
