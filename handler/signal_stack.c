@@ -20,12 +20,10 @@ static THREAD_LOCAL SignalStack* own;
 static _Atomic(SignalStack*) spares[kMostSpares];
 
 static void on_thread_exit(void* stack) {
-  stack_t current;
-  if (sigaltstack(NULL, &current) != 0) return;
-  // A thread that exits from a signal handler may still be on it.
-  if (is_our_signal_stack(&current) && sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) != 0) {
-    return;
-  }
+  stack_t previous;
+  // This fails if the thread exits from a signal handler, and so may still be on the stack.
+  if (sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &previous) != 0) return;
+  if (!is_our_signal_stack(&previous)) sigaltstack(&previous, NULL);
   own = NULL;
   free_signal_stack(stack);
 }
@@ -60,15 +58,17 @@ void free_signal_stack(SignalStack* stack) {
 
 ThreadStart adopt_signal_stack(SignalStack* stack) {
   const ThreadStart start = stack->start;
-  stack_t current;
-  const bool needs_one =
-      own == NULL && sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE) != 0;
-  if (needs_one && pthread_setspecific(exit_key, stack) == 0) {
-    own = stack;
-    sigaltstack(&(stack_t){.ss_sp = stack->usable, .ss_size = sizeof stack->usable}, NULL);
-  } else {
-    free_signal_stack(stack);
+  const stack_t ours = {.ss_sp = stack->usable, .ss_size = sizeof stack->usable};
+  stack_t previous;
+  // Few threads have a stack already, so asking first would cost most of them a system call.
+  if (own == NULL && sigaltstack(&ours, &previous) == 0) {
+    if ((previous.ss_flags & SS_DISABLE) != 0 && pthread_setspecific(exit_key, stack) == 0) {
+      own = stack;
+      return start;
+    }
+    sigaltstack(&previous, NULL);
   }
+  free_signal_stack(stack);
   return start;
 }
 

@@ -39,6 +39,14 @@ TEST_CASE("glog still prints its trace") {
   CHECK(scene.reports() == "refine\n");
 }
 
+TEST_CASE("Abseil still prints its trace") {
+  const Scene scene;
+  build_app(scene, "absl/debugging/failure_signal_handler.h",
+            "absl::InstallFailureSignalHandler({})", "g++ app.cpp -labsl_failure_signal_handler");
+  CHECK_CONTAINS(scene.compare("./app").err, "*** SIGSEGV received");
+  CHECK(scene.reports() == "refine\n");
+}
+
 TEST_CASE("AddressSanitizer still prints its report") {
   const Scene scene;
   SUBCASE("shared") {
