@@ -23,5 +23,11 @@ foreach(source IN LISTS sources)
   endif()
   target_sources(${suite}_test PRIVATE ${source})
 endforeach()
-# This suite runs the library, and decodes what it sends.
-add_dependencies(handler_test product)
+
+# These run the product, and some the example, so building one of them builds those.
+foreach(suite IN ITEMS capture cli daemon handler symbolizer)
+  add_dependencies(${suite}_test product)
+  if(TARGET mesh AND suite MATCHES "capture|cli")
+    add_dependencies(${suite}_test mesh)
+  endif()
+endforeach()
