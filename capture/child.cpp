@@ -3,10 +3,12 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <csignal>
 #include <utility>
@@ -38,7 +40,9 @@ void suffer(int signal) {
   sigset_t only;
   sigemptyset(&only);
   sigaddset(&only, signal);
-  std::signal(signal, SIG_DFL);
+  // Going round libc also removes libcrashfold's handler, which would report this as our crash.
+  const std::array<long, 4> default_action{};
+  syscall(SYS_rt_sigaction, signal, default_action.data(), nullptr, _NSIG / CHAR_BIT);
   raise(signal);
   pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
   pthread_sigmask(SIG_BLOCK, &only, nullptr);

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/wait.h>
 
 #include <algorithm>
 #include <array>
@@ -76,6 +77,19 @@ class Reporter {
     capture::write_stderr(text);
   }
 
+  /// Silence after a crash would pass for a report that was stored.
+  void explain_silence(int status) const {
+    constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+    if (!seen_.empty() || !WIFSIGNALED(status) ||
+        std::ranges::count(kFaults, WTERMSIG(status)) == 0)
+      return;
+    const std::string program = report::one_line(options_.command.front());
+    capture::write_stderr(fmt::format(
+        "crashfold: {0} died of {1} with no report, as a static or setuid program does, or one "
+        "that lost LD_PRELOAD.\n  Check it with: crashfold doctor -- {0}\n",
+        program, signal_name(WTERMSIG(status))));
+  }
+
  private:
   bool is_unseen(const GroupDetail& detail) {
     const std::string stack = fmt::format("{}:{}", detail.id, detail.culprit.line);
@@ -94,6 +108,7 @@ int run(Flags& flags) {
   const std::optional<int> status =
       watch(options, options.settings, {[&](const Kept& kept) { reporter.show(kept); }, warn});
   if (!status) return kTimedOut;
+  reporter.explain_silence(*status);
   capture::end_like(*status);
 }
 

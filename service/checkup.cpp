@@ -1,5 +1,7 @@
 #include "service/checkup.h"
 
+#include <poll.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -20,6 +22,8 @@ namespace {
 using enum Finding::Level;
 
 constexpr size_t kBacklog = 100;
+constexpr int kAnswerMilliseconds = 2000;
+constexpr const char* kSystemSpool = "/var/spool/crashfold";
 constexpr std::uintmax_t kLeastFreeBytes = 1 << 20;
 
 std::string reason(int error) { return std::generic_category().message(error); }
@@ -39,12 +43,32 @@ std::string obstacle_to_writing(const Path& path) {
 
 Finding check_library(const Settings&) { return {ok, {}, capture::handler_library()}; }
 
+/// The kernel accepts connections for a stopped daemon too. A live one answers an empty input.
+bool answers(const Descriptor& connection) {
+  shutdown(connection.get(), SHUT_WR);
+  pollfd reply{.fd = connection.get(), .events = POLLIN};
+  return poll(&reply, 1, kAnswerMilliseconds) > 0;
+}
+
 Finding check_socket(const Settings& settings) {
   const std::string path = settings.socket.empty() ? default_socket() : settings.socket;
-  if (connect_unix(path)) return {ok, {}, "a daemon listens at " + path};
+  const Descriptor connection = connect_unix(path);
   const int error = errno;
   const Finding::Level level = settings.use_daemon ? problem : note;
+  if (connection && answers(connection)) return {ok, {}, "a daemon answers at " + path};
+  if (connection) {
+    return {level,
+            {},
+            fmt::format("the daemon at {} is silent: stopped, or overloaded", path),
+            "Continue or restart it. The handler's crashes wait in the spool."};
+  }
   if (error == ENOENT && !settings.use_daemon) {
+    if (access(kSystemSpool, F_OK) == 0 && std::getenv("CRASHFOLD_SPOOL") == nullptr) {
+      return {note,
+              {},
+              "you run no daemon, so outside crashfold run the handler reports to the system's",
+              "See those crashes with: crashfold list --system"};
+    }
     return {ok, {}, fmt::format("no daemon at {}; none is needed", path)};
   }
   if (error == ENOENT) return {level, {}, "no daemon at " + path, "Start one: crashfold serve"};

@@ -22,6 +22,10 @@ TEST_CASE("doctor names each reason for no report or no line") {
            {R"(python3 -c 'import socket; socket.socket(socket.AF_UNIX).bind("old")'
                doctor --socket old)",
             "old is stale"},
+           {R"(crashfold serve --socket live --db live.db & daemon=$!
+               await 'doctor --socket live | grep -q "a daemon answers"'
+               kill -STOP $daemon; doctor --socket live; kill -KILL $daemon)",
+            "is silent"},
            {"doctor --spool empty.c/spool", "empty.c is not a folder"},
            {"mkdir full; touch full/.full; doctor --db a.db --spool full", "too full"},
            {"mkdir many; touch $(printf 'many/%032x.crash ' {1..200}); doctor --spool many",

@@ -58,6 +58,28 @@ TEST_CASE("--threads adds the other threads to a crash") {
   CHECK_CONTAINS(shown, "scribble 1\n");
 }
 
+TEST_CASE("show and export give a crash's other threads, equal ones once") {
+  for (const char* command : {"show", "export"}) {
+    const std::string shown = Stage().play(fmt::format(R"(
+      ! crashfold run --threads -- victim threads,crash 2>/dev/null
+      crashfold {} $(crashfold list --json | jq -r .group))",
+                                                       command));
+    CHECK_CONTAINS(shown, "and 2 more with this stack");
+    CHECK_CONTAINS(shown, "idle_worker");
+  }
+}
+
+TEST_CASE("run's own death is no crash, though the handler is preloaded into it too") {
+  CHECK(Stage().play(
+            "LD_PRELOAD=$BUILD/lib/libcrashfold.so crashfold run -- victim crash || groups") ==
+        "scribble 1\n");
+}
+
+TEST_CASE("a fault that leaves no report is not passed over in silence") {
+  CHECK_CONTAINS(Stage().play("! crashfold run -- env -u LD_PRELOAD victim crash 2>&1"),
+                 "died of SIGSEGV with no report");
+}
+
 TEST_CASE("--timeout records where the command hangs, and kills all of it") {
   CHECK(Stage().play(R"(
     mkfifo input
