@@ -16,6 +16,8 @@ struct Options : InputOptions {
   void declare(Flags& flags) {
     stores = true;
     InputOptions::declare(flags);
+    flags.flag("-f,--follow", follows,
+               "Go on reading as logs grow, rotate or appear, until Ctrl-C");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
 };
@@ -31,9 +33,22 @@ class Tally {
     ++counts.crashes;
     counts.added += filing.repeat ? 0 : 1;
     counts.is_new |= filing.is_new;
+    if (!filing.repeat) {
+      ++news_[filing.group].added;
+      news_[filing.group].is_new |= filing.is_new;
+    }
     ++summary_.crashes;
     summary_.repeats += filing.repeat ? 1 : 0;
     summary_.new_groups += filing.is_new ? 1 : 0;
+  }
+
+  /// The groups that have gained crashes since the last call.
+  std::vector<report::IngestSummary::Entry> take_news() {
+    std::vector<report::IngestSummary::Entry> entries;
+    for (const auto& [id, counts] : std::exchange(news_, {})) {
+      entries.push_back({described_.at(id), counts.added, counts.is_new});
+    }
+    return entries;
   }
 
   [[nodiscard]] bool empty() const { return groups_.empty(); }
@@ -75,6 +90,7 @@ class Tally {
   };
 
   std::map<std::string, Counts> groups_;
+  std::map<std::string, Counts> news_;
   std::map<std::string, Group> described_;
   report::IngestSummary summary_;
 };
@@ -84,7 +100,23 @@ int run(Flags& flags) {
   Client client(options.settings, store::Access::write);
   Tally tally;
   std::exception_ptr output_failure;  // It waits: losing the output is no reason to lose crashes.
-  const int status = for_each_batch(options, [&](const Batch& batch) {
+  const auto show = [&](const auto& printing) {
+    try {
+      if (!output_failure) printing();
+    } catch (...) {
+      output_failure = std::current_exception();
+    }
+  };
+  bool is_live = false;
+  bool has_shown_news = false;
+  const auto show_news = [&] {
+    is_live = true;
+    for (const auto& entry : tally.take_news()) {
+      show([&] { print(report::news_line(entry, now(), output_style())); });
+      has_shown_news = true;
+    }
+  };
+  const auto store = [&](const Batch& batch) {
     const Receipt receipt = client.ask(batch.submit);
     if (!options.json) {
       for (size_t i = 0; i < receipt.filings.size(); ++i) {
@@ -92,18 +124,19 @@ int run(Flags& flags) {
         tally.add(receipt.filings[i], receipt.signatures[stack],
                   batch.submit.stacks[stack].symbolized);
       }
-    } else if (!output_failure) {
-      try {
-        print_crashes(batch, receipt.signatures, receipt.filings);
-      } catch (...) {
-        output_failure = std::current_exception();
-      }
+      if (is_live) show_news();
+    } else {
+      show([&] { print_crashes(batch, receipt.signatures, receipt.filings); });
     }
-  });
+  };
+  const ReadingSummary read = read_batches(options, store, show_news);
+  const int status = read.failures == 0 ? kDone : kFailed;
   try {
     if (output_failure) std::rethrow_exception(output_failure);
     if (!options.json && (status == kDone || !tally.empty())) {
-      print(report::ingest_text(tally.summarize(client), output_style()));
+      report::IngestSummary summary = tally.summarize(client);
+      summary.signals_without_trace = static_cast<std::int64_t>(read.signals_without_trace);
+      print((has_shown_news ? "\n" : "") + report::ingest_text(summary, output_style()));
     }
   } catch (const OutputClosed&) {
     return status;
@@ -117,6 +150,9 @@ const Command kIngest{"ingest", "Store the crashes in logs, and say which bugs a
   crashfold ingest slurm-8812.out
   crashfold ingest --project mesh --release 2.4.1 --tag queue=gpu logs/
   mpirun ./app 2>&1 | crashfold ingest --debug-dir build
+  crashfold ingest artifacts.zip old/*.log.gz
+  crashfold ingest --follow /var/log/mesh/
+  journalctl -f | crashfold ingest
   crashfold ingest --json job.log | jq 'select(.new)'
   crashfold ingest /scratch/spool    # libcrashfold's records, removed once stored
 

@@ -36,7 +36,8 @@ void InputOptions::declare(Flags& flags) {
   flags.flag("--json", json, "Print one JSON object for each crash");
 }
 
-int for_each_batch(const InputOptions& options, std::function<void(const Batch&)> handle) {
+ReadingSummary read_batches(const InputOptions& options, std::function<void(const Batch&)> handle,
+                            const std::function<void()>& live) {
   if (options.inputs.empty() && isatty(STDIN_FILENO) != 0) {
     warn("reading standard input: paste a trace, then press Ctrl-D");
   }
@@ -46,15 +47,21 @@ int for_each_batch(const InputOptions& options, std::function<void(const Batch&)
     show_status(progress_text(progress));
     next_status = Clock::now() + 100ms;
   };
+  const auto read = options.follows ? follow_inputs : read_inputs;
   const ReadingSummary summary =
-      read_inputs(options.inputs, options.settings,
-                  options.json ? Batcher::Keep::particulars : Batcher::Keep::events,
-                  {.batch = std::move(handle),
-                   .warning = warn,
-                   .progress = show_progress,
-                   .stores = options.stores});
+      read(options.inputs, options.settings,
+           options.json ? Batcher::Keep::particulars : Batcher::Keep::events,
+           {.batch = std::move(handle),
+            .warning = warn,
+            .progress = show_progress,
+            .live = live,
+            .stores = options.stores});
   clear_status();
-  return summary.failures == 0 ? kDone : kFailed;
+  return summary;
+}
+
+int for_each_batch(const InputOptions& options, std::function<void(const Batch&)> handle) {
+  return read_batches(options, std::move(handle), [] {}).failures == 0 ? kDone : kFailed;
 }
 
 void print_crashes(const Batch& batch, const std::vector<Signature>& signatures,

@@ -10,12 +10,17 @@ struct InputOptions {
   std::vector<std::string> inputs;
   bool json = false;
   bool stores = false;  ///< The command stores each batch, so a spool may forget it.
+  bool follows = false;
   Settings settings;
 
   void declare(Flags& flags);
 };
 
-/// Reads the inputs, with warnings and progress on standard error. Returns the exit status.
+/// Reads the inputs, with warnings and progress on standard error. `live` is as in `ReadingSinks`.
+ReadingSummary read_batches(const InputOptions& options, std::function<void(const Batch&)> handle,
+                            const std::function<void()>& live);
+
+/// The same, for a command that needs only the exit status.
 int for_each_batch(const InputOptions& options, std::function<void(const Batch&)> handle);
 
 /// Prints a line of JSON for each crash. `filings` is empty if the batch wasn't stored.

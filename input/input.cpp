@@ -16,6 +16,15 @@ namespace crashfold {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+/// Ctrl-C reaches a pipe's writer too, which may print more as it ends.
+constexpr auto kLastWords = 1s;
+
+bool is_readable(const Descriptor& file, std::chrono::milliseconds patience) {
+  pollfd wanted{.fd = file.get(), .events = POLLIN};
+  return TEMP_FAILURE_RETRY(poll(&wanted, 1, static_cast<int>(patience.count()))) != 0;
+}
 
 void add_file(const std::string& path, InputList& list) {
   struct stat status{};
@@ -75,15 +84,24 @@ Input::Input(std::string path)
   if (!file_ || fstat(file_.get(), &status) != 0) fail_errno("{}", input_name(path_));
   if (is_endless_device(file_, status)) fail("{}: a device, not a log", input_name(path_));
   if (S_ISREG(status.st_mode)) modified_ = Time(std::chrono::seconds(status.st_mtime));
+  if (!modified_ && isatty(file_.get()) == 0) stop_.emplace();
 }
 
 bool Input::wait(std::chrono::milliseconds patience) const {
-  pollfd wanted{.fd = file_.get(), .events = POLLIN};
-  return modified_ || TEMP_FAILURE_RETRY(poll(&wanted, 1, static_cast<int>(patience.count()))) != 0;
+  return modified_ || (stop_ && stop_->is_made()) || is_readable(file_, patience);
 }
 
-std::string_view Input::read(std::span<char> buffer) {
-  return {buffer.data(), read_some(file_.get(), buffer, input_name(path_))};
+std::string_view Input::read() {
+  for (bool is_ready = !stop_; !is_ready; is_ready = is_readable(file_, 100ms)) {
+    if (!stop_->is_made()) continue;
+    const auto now = std::chrono::steady_clock::now();
+    if (!deadline_) deadline_ = now + kLastWords;
+    if (now > *deadline_) return {};
+  }
+  const ssize_t size = TEMP_FAILURE_RETRY(::read(file_.get(), buffer_.get(), kBlockSize));
+  if (size < 0) fail_errno("can't be read");
+  bytes_read_ += size;
+  return {buffer_.get(), static_cast<size_t>(size)};
 }
 
 std::string_view input_name(std::string_view path) {

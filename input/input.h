@@ -1,12 +1,14 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "input/stream.h"
 #include "os/descriptor.h"
+#include "os/stop_request.h"
 #include "proto/time.h"
 
 namespace crashfold {
@@ -25,16 +27,16 @@ struct InputList {
 InputList list_inputs(const std::vector<std::string>& names);
 
 /// An open file, pipe or terminal.
-class Input {
+class Input final : public Stream {
  public:
   /// Throws `Error` if it can't be read, or is a device that would never end.
   explicit Input(std::string path);
 
-  /// False if a stream stayed silent for all of `patience`.
-  [[nodiscard]] bool wait(std::chrono::milliseconds patience) const;
-  /// The next bytes, in `buffer`. Empty at the end. Throws `Error`.
-  std::string_view read(std::span<char> buffer);
+  [[nodiscard]] bool wait(std::chrono::milliseconds patience) const override;
+  /// A pipe also ends shortly after SIGINT or SIGTERM, so that what came through it isn't lost.
+  std::string_view read() override;
 
+  [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
   [[nodiscard]] const std::string& path() const { return path_; }
   /// A regular file's.
   [[nodiscard]] std::optional<Time> modified() const { return modified_; }
@@ -43,6 +45,10 @@ class Input {
   std::string path_;
   Descriptor file_;
   std::optional<Time> modified_;
+  std::optional<StopRequest> stop_;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kBlockSize);
+  std::uint64_t bytes_read_ = 0;
 };
 
 /// A path as messages spell it.

@@ -5,6 +5,7 @@
 
 #include "parser/building.h"
 #include "parser/limits.h"
+#include "parser/patience.h"
 #include "parser/prefix.h"
 #include "parser/sequels.h"
 #include "proto/text.h"
@@ -21,16 +22,6 @@ constexpr int kLinesInGap = 100;
 constexpr std::uint64_t kLinesOfSilence = 20000;
 /// Of a format that is written in one go, an older trace stays open only in case of a mix-up.
 constexpr size_t kOpenUnlessLineByLine = 16;
-
-bool ends_a_stack(const Draft& draft) {
-  const auto is_entry = [](const Frame& frame) {
-    return frame.symbol == "__libc_start_main" || frame.symbol == "_start" ||
-           frame.symbol.ends_with("clone") || frame.symbol.ends_with("clone3");
-  };
-  const std::vector<Frame>& frames = draft.frames();
-  return frames.size() >= 2 && (is_entry(frames[frames.size() - 2]) ||
-                                (is_entry(frames.back()) && frames.back().symbol[2] != 'l'));
-}
 
 bool may_begin_a_trace(const Piece& piece) {
   return !piece.guessed && piece.kind != Piece::location && piece.kind != Piece::filler &&
@@ -301,6 +292,26 @@ void Assembler::give_out_first() {
   absorb_sequels(*first);
   sink_(*first);
   first->is_dropped = true;
+}
+
+void Assembler::flush_quiet(std::optional<std::chrono::steady_clock::time_point> now) {
+  for (const DraftPtr& draft : framed_) {
+    const bool is_followed = line_number_ > draft->last_line;
+    if (now && std::exchange(draft->quiet_line, draft->last_line) != draft->last_line) {
+      draft->quiet_since = *now;
+    }
+    draft->is_due = now ? *now - draft->quiet_since >= patience_for(*draft, is_followed)
+                        : looks_whole(*draft, is_followed);
+    if (draft->is_due) close(*draft);
+  }
+  for (size_t left = framed_.size(); left > 0; --left) {
+    if (framed_.front()->is_due && !(now && awaits_sequel(*framed_.front()))) {
+      give_out_first();
+    } else {
+      framed_.push_back(std::move(framed_.front()));
+      framed_.pop_front();
+    }
+  }
 }
 
 void Assembler::flush(bool all) {

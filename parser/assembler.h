@@ -25,6 +25,9 @@ class Assembler {
   void gap();
   /// Gives out every trace that has frames. With `all`, also gives up on those that have none.
   void flush(bool all);
+  /// Gives out the traces that have been quiet for long enough by `now`; with no time, all that
+  /// look whole.
+  void flush_quiet(std::optional<std::chrono::steady_clock::time_point> now);
 
   /// From now on a trace is given out as soon as it ends, and is never joined with another.
   void keep_printings_apart() { joins_sequels_ = false; }

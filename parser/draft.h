@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -39,6 +40,11 @@ struct Draft : Trace, std::enable_shared_from_this<Draft> {
   int strays_above = 0;     ///< Lines of other text between the trace before it and this.
   bool follows_directly = false;  ///< Not even its own message stands between them.
   std::weak_ptr<Draft> sequel;    ///< The trace that closely follows it, from the same writer.
+
+  // In a live log.
+  std::uint64_t quiet_line = 0;  ///< Its `last_line` since `quiet_since`.
+  std::chrono::steady_clock::time_point quiet_since;
+  bool is_due = false;
 };
 
 using DraftPtr = std::shared_ptr<Draft>;

@@ -62,6 +62,29 @@ class Parser::Pipeline {
     return scanner_.held_bytes() + unwrapper_.held_bytes() + assembler_.held_bytes();
   }
 
+  void pause(std::chrono::steady_clock::time_point now) {
+    // The next line may be the rest of a wrapped one, so a trace's lines get a moment to come.
+    constexpr std::chrono::milliseconds kMoment{150};
+    if (!unwrapper_.ahead().empty()) {
+      if (!paused_at_) paused_at_ = now;
+      if (now - *paused_at_ < kMoment) return;
+    }
+    paused_at_.reset();
+    unwrapper_.drain();
+    assembler_.flush_quiet(now);
+  }
+
+  ParseSummary leave() {
+    unwrapper_.drain();
+    assembler_.flush_quiet(std::nullopt);
+    summary_.signals_without_trace = assembler_.signals_without_trace();
+    if (assembler_.oldest() != nullptr) {
+      summary_.warnings.emplace_back(
+          "ends in a trace that may be unfinished, which is left for the next ingest");
+    }
+    return std::move(summary_);
+  }
+
   void catch_up() { unwrapper_.drain(); }
 
   void keep_printings_apart() {
@@ -150,6 +173,7 @@ class Parser::Pipeline {
   std::unordered_map<std::uint64_t, const Format*> printers_;  ///< By host and pid.
   Key last_position_;
   std::uint64_t traces_in_line_ = 0;
+  std::optional<std::chrono::steady_clock::time_point> paused_at_;
   size_t sniffed_ = 0;
   bool is_binary_ = false;
   bool drops_repeats_ = true;
@@ -163,6 +187,8 @@ Parser::~Parser() = default;
 void Parser::feed(std::string_view bytes) { pipeline_->feed(bytes); }
 size_t Parser::held_bytes() const { return pipeline_->held_bytes(); }
 void Parser::flush() { pipeline_->flush(); }
+void Parser::pause(std::chrono::steady_clock::time_point now) { pipeline_->pause(now); }
+ParseSummary Parser::leave() { return pipeline_->leave(); }
 void Parser::catch_up() { pipeline_->catch_up(); }
 void Parser::keep_printings_apart() { pipeline_->keep_printings_apart(); }
 Parser::Backlog Parser::backlog() const { return pipeline_->backlog(); }

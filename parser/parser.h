@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -53,6 +54,9 @@ class Parser {
   /// Gives out the traces that are being held in case more of them follows. For a stream that has
   /// been idle for a while; feeding may go on.
   void flush();
+  /// A live stream has no more for now; call it several times a second while that holds. Unlike
+  /// `flush`, it gives out a trace that looks unfinished only after a long silence.
+  void pause(std::chrono::steady_clock::time_point now);
   /// Reads the lines that wait to see what follows them, but leaves open traces open.
   void catch_up();
   /// For a caller that follows the text rather than counts crashes: a failure that is printed
@@ -63,6 +67,9 @@ class Parser {
   [[nodiscard]] size_t held_bytes() const;
   /// The stream has ended.
   ParseSummary finish();
+  /// The reading ends, but the stream may go on. A trace that looks unfinished is left, with a
+  /// warning, for whoever reads it next.
+  ParseSummary leave();
 
  private:
   class Pipeline;

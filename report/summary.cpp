@@ -49,7 +49,12 @@ std::string crashes_in_groups(std::int64_t crashes, std::int64_t groups) {
 }
 
 std::string ingest_text(const IngestSummary& summary, const Style& style) {
-  if (summary.entries.empty()) return "No crashes found, so nothing was stored.\n";
+  const std::string untraced =
+      summary.signals_without_trace == 0
+          ? ""
+          : fmt::format("\nNot counted: {} printed a signal but no trace",
+                        counted(summary.signals_without_trace, "process", "processes"));
+  if (summary.entries.empty()) return "No crashes found, so nothing was stored." + untraced + "\n";
   std::string text =
       style.paint(Tone::strong, crashes_in_groups(summary.crashes, summary.group_count));
   text += fmt::format(" ({} new)", summary.new_groups == 0 ? "none" : number(summary.new_groups));
@@ -67,8 +72,18 @@ std::string ingest_text(const IngestSummary& summary, const Style& style) {
     rows.push_back(group_row(group, totals_differ ? number(added) : "",
                              is_new ? Cell{"new", Tone::fresh} : Cell{group.status}, style));
   }
-  return text + "\n\n" + group_table(rows, {"ADDED", Cut::never, true}, style) +
+  return text + untraced + "\n\n" + group_table(rows, {"ADDED", Cut::never, true}, style) +
          ending(summary.group_count - std::ssize(rows), summary.entries.front().group);
+}
+
+std::string news_line(const IngestSummary::Entry& entry, Time now, const Style& style) {
+  const std::string where = short_location(entry.group.culprit);
+  return fmt::format("{}  {}  {:>5}  {}  {} in {}{}\n", style.paint(Tone::dim, format_time(now)),
+                     one_line(short_id(entry.group.id)), "+" + number(entry.added),
+                     entry.is_new ? style.paint(Tone::fresh, "new") : "   ",
+                     one_line(cause(entry.group)),
+                     style.paint(Tone::strong, one_line(culprit_name(entry.group))),
+                     where.empty() ? "" : "  " + one_line(where));
 }
 
 std::string list_text(const GroupList& list, Time now, const Style& style) {

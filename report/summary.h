@@ -20,10 +20,14 @@ struct IngestSummary {
   std::int64_t repeats = 0;
   std::int64_t group_count = 0;
   std::int64_t new_groups = 0;
+  std::int64_t signals_without_trace = 0;
   std::vector<Entry> entries;  ///< Those to show.
 };
 
 std::string ingest_text(const IngestSummary& summary, const Style& style);
+
+/// One group's gain, while a live log is read.
+std::string news_line(const IngestSummary::Entry& entry, Time now, const Style& style);
 
 std::string list_text(const GroupList& list, Time now, const Style& style);
 
