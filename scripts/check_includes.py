@@ -20,7 +20,7 @@ def allowed_includes() -> dict[str, tuple[str, ...]]:
 def violations() -> Iterator[str]:
     allowed = allowed_includes()
     for cmake in ROOT.glob("*/CMakeLists.txt"):
-        if cmake.parent.name not in {*allowed, "bench", "examples", "systemd", "tests"}:
+        if cmake.parent.name not in {*allowed, "bench", "examples", "fuzz", "systemd", "tests"}:
             yield f"{cmake.parent.name}/ is not in the table"
     for folder, prefixes in allowed.items():
         for source in (ROOT / folder).rglob("*"):

@@ -1,0 +1,37 @@
+# A project of its own, so that it compiles only what the targets reach. scripts/fuzz builds it.
+cmake_minimum_required(VERSION 3.25)
+project(crashfold_fuzz CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+get_filename_component(PROJECT_SOURCE_DIR ${PROJECT_SOURCE_DIR} DIRECTORY)
+set(root ${PROJECT_SOURCE_DIR})
+include(${root}/cmake/dependencies.cmake)
+include(${root}/cmake/folders.cmake)
+
+set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link ${sanitizers})
+add_link_options(${sanitizers})
+include_directories(${root})
+link_libraries(fmt::fmt PkgConfig::re2 PkgConfig::xxhash PkgConfig::toml PkgConfig::inflaters)
+
+file(GLOB sources CONFIGURE_DEPENDS
+  ${root}/parser/*.cpp ${root}/parser/formats/*.cpp ${root}/signature/*.cpp ${root}/proto/*.cpp
+  ${root}/symbolizer/index/checked_bytes.cpp ${root}/symbolizer/index/reader.cpp)
+# JSON takes longest to compile, and no target writes any.
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} json REGEX "^CRASHFOLD_JSON")
+  if(json)
+    list(REMOVE_ITEM sources ${source})
+  endif()
+endforeach()
+add_library(fuzzed STATIC ${sources})
+crashfold_embed(fuzzed built_in_rules ${root}/signature/rules.toml)
+target_precompile_headers(fuzzed PRIVATE <algorithm> <chrono> <functional> <map> <memory> <fmt/core.h>)
+
+foreach(target parser record index)
+  add_executable(${target} ${target}.cpp)
+  target_link_libraries(${target} fuzzed -fsanitize=fuzzer)
+endforeach()
+add_executable(seeds seeds.cpp)
+target_link_libraries(seeds fuzzed)
