@@ -173,9 +173,10 @@ DraftPtr Assembler::begin_draft(const Reading& reading) {
     if (!old->format->line_by_line) close(*old);
   }
   if (!channel.open.empty() && channel.open.back()->format == draft->format) {
-    const Draft& other = *channel.open.back();
-    draft->is_crowded = other.last_line + 2 >= line_number_ &&
+    Draft& other = *channel.open.back();
+    draft->is_crowded = other.last_line + 4 >= line_number_ &&
                         (other.is_crowded || (other.has_head && !other.has_frames()));
+    other.is_crowded |= draft->is_crowded;
   }
   draft->first_line = line_number_;
   channel.open.push_back(draft);

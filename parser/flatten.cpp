@@ -44,10 +44,10 @@ std::vector<size_t> grammar_cuts(std::string_view text, const MarkerHits& marker
   }
   std::ranges::sort(cuts);
   // What stands before the first line is its prefix, and blanks after the last are no line.
-  const size_t first = find_first_marker(text);
+
   const size_t last = trim_right(text).size();
   cuts.erase(std::unique(cuts.begin(), cuts.end()), cuts.end());
-  if (!cuts.empty() && cuts.front() <= first) cuts.erase(cuts.begin());
+  if (!cuts.empty() && !find_markers(text.substr(0, cuts.front()))) cuts.erase(cuts.begin());
   std::erase_if(cuts, [&](size_t cut) { return cut >= last; });
   return cuts;
 }

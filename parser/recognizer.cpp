@@ -31,8 +31,8 @@ void Recognizer::read(const Line& line, Reading& reading) const {
   if (read_body(line, reading) || reading.prefix.empty()) return;
   // What looked like a prefix may be grammar: "3:" is srun's label and Rust's frame number.
   Reading whole{.body = trim_right(line.text), .writer = line.tag};
-  if (read_body(line, whole) && !whole.piece.guessed &&
-      whole.piece.column < reading.prefix.size() && !assembler_.has_open_trace(reading.writer)) {
+  if (read_body(line, whole) && whole.piece.index && whole.piece.column < reading.prefix.size() &&
+      !assembler_.has_open_trace(reading.writer)) {
     reading = std::move(whole);
   }
 }

@@ -91,7 +91,9 @@ Draft* route_numbered(const Format& format, const Piece& piece, const OpenTraces
   Draft* latest = traces.latest();
   if (latest == nullptr) return nullptr;
   if (latest->sections.size() > 1 && latest->frames().empty()) return latest;
-  if (is_alone && expects_index(*latest, piece)) return latest;
+  tangled |= latest->is_crowded && !format.line_by_line;
+  if ((is_alone || (!tangled && !format.line_by_line)) && expects_index(*latest, piece))
+    return latest;
 
   const auto expecting = traces.all(
       [&](const Draft& draft) { return expects_index(draft, piece) && draft.empty_slots == 0; });

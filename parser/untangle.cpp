@@ -80,8 +80,9 @@ void enter_contest(Draft& draft, size_t depth) {
 }
 
 void mark_uncertain_frames(Draft& draft) {
-  // Frames that have no numbers can't even be dealt out in turn.
-  bool is_uncertain = draft.is_crowded && !draft.last_index;
+  // Without numbers or addresses, frames and their positions can't be dealt out at all.
+  const Frame& top = draft.crash.frames.front();
+  bool is_uncertain = draft.is_crowded && (!draft.last_index || (!top.address && !top.offset));
   for (Frame& frame : draft.crash.frames) frame.uncertain = is_uncertain;
   for (const auto& [depth, contest] : draft.contests) {
     if (depth >= draft.crash.frames.size() || (contest->frames > 1 && !contest->differs)) continue;

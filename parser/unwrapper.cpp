@@ -25,8 +25,10 @@ bool was_cut_inside_word(std::string_view head, std::string_view tail) {
   static const Pattern cut_word(R"((?:[-_/.:(]|_Z\w*|\S\([\w+]+)$)");
   const std::string_view last = head.substr(head.find_last_of(" \t") + 1);
   const std::string_view first = tail.substr(0, tail.find_first_of(" \t"));
-  if (last.empty() || last.ends_with(')') || last.ends_with(',') || begins_word.occurs_in(tail))
+  if (last.empty() || parse_hex(last) || last.ends_with(')') || last.ends_with(',') ||
+      begins_word.occurs_in(tail))
     return false;
+  if (first.starts_with('/') && !contains(last, "/")) return false;
   return last.size() + first.size() > kLongestWord || (last.size() > 8 && cut_word.occurs_in(last));
 }
 
@@ -135,14 +137,18 @@ bool Unwrapper::learn_prefix(const Reading& reading) {
 }
 
 /// A terminal leaves many lines at its width, and none beyond. `rest` follows the line in question.
-bool Unwrapper::is_wrap_width(size_t width, std::string_view rest, int evidence) const {
+bool Unwrapper::is_wrap_width(size_t width, std::string_view rest, bool may_be_mail) const {
   if (width < kNarrowestWrap || width > kWidestWrap) return false;
   const auto equal = std::ranges::count(widths_, width);
   const auto longer = std::ranges::count_if(widths_, [&](size_t other) { return other > width; });
+  // Mail, which wraps at blanks, leaves more lines just short of its width than at it.
+  const auto nearly = std::ranges::count_if(
+      widths_, [&](size_t other) { return other < width && other + 5 > width; });
   if (width == 80) return longer <= equal;
   const bool is_rest_of_number =
       !rest.empty() && rest.find_first_not_of("0123456789:") == std::string_view::npos;
-  return (equal >= evidence || is_rest_of_number) && 3 * longer <= equal;
+  return ((equal >= 2 && (!may_be_mail || equal > nearly)) || is_rest_of_number) &&
+         3 * longer <= equal;
 }
 
 bool Unwrapper::begins_a_line(const Line& line) const {
@@ -169,8 +175,8 @@ void Unwrapper::replace_next(size_t count, Line line) {
 
 bool Unwrapper::join_hard_wrap(const Reading& reading) {
   const Line& first = ahead_.front();
-  // A line that is valid as it stands needs more evidence.
-  if (ahead_.size() < 2 || !is_wrap_width(first.width, ahead_[1].text, is_valid(reading) ? 3 : 2))
+
+  if (ahead_.size() < 2 || !is_wrap_width(first.width, ahead_[1].text, !is_valid(reading)))
     return false;
   Line line = first;
   Reading whole = reading;
@@ -193,7 +199,8 @@ bool Unwrapper::join_hard_wrap(const Reading& reading) {
   if (count == 1) return false;
   const bool is_flattened = line.markers.count > 2 * first.markers.count;
   if (reading.piece && !is_flattened &&
-      (!is_valid(whole) || (is_valid(reading) && whole.piece.kind != reading.piece.kind))) {
+      (!is_valid(whole) || (is_valid(reading) && (whole.piece.kind != reading.piece.kind ||
+                                                  whole.piece.guessed != reading.piece.guessed)))) {
     return false;
   }
   if (!whole.piece && !line.markers && !assembler_.current_format(whole.writer)) return false;

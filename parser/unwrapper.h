@@ -41,7 +41,7 @@ class Unwrapper {
   void replace_next(size_t count, Line line);
   static Line joined(const Line& head, std::string_view glue, std::string_view tail,
                      const Line& last);
-  [[nodiscard]] bool is_wrap_width(size_t width, std::string_view rest, int evidence) const;
+  [[nodiscard]] bool is_wrap_width(size_t width, std::string_view rest, bool may_be_mail) const;
   [[nodiscard]] bool begins_a_line(const Line& line) const;
 
   Assembler& assembler_;

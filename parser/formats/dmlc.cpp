@@ -64,6 +64,7 @@ bool read_tvm_frame(std::string_view line, const Trace* open, Piece& piece) {
 /// What follows TVM's frames: a frame's position, then the error's position, type and text.
 bool read_tvm_tail(std::string_view line, const Trace& open, Piece& piece) {
   static const Pattern location(R"(^\s*at (\S+):(\d+)$)");
+  static const Pattern cut_location(R"(^\s*at(?: [./]\S*)?$)");
   static const Pattern raised(R"re(^\s*File "(.+\.(?:cc|cpp|cu|h|hpp|mm))", line (\d+)$)re");
   static const Pattern banner(
       R"(^-{3,}$|^An error occurred during|^For more information, please|errors\.html$)");
@@ -72,6 +73,7 @@ bool read_tvm_tail(std::string_view line, const Trace& open, Piece& piece) {
     set_source(piece.content, found[1], found[2]);
     return piece.is(Piece::location, 0, Piece::open);
   }
+  if (cut_location.occurs_in(line)) return piece.is(Piece::none, 0, Piece::partial);
   if (open.last_index != 0 || open.strays > 0 || !open.crash.message.empty()) return false;
   if (const Match found = raised.search(line)) {
     piece.cause.message_file = found[1];

@@ -44,8 +44,9 @@ bool read_heading(std::string_view line, const Trace* open, Piece& piece) {
     piece.cause.fault = std::max(found[1], found[3]);
   }
   // A panic in a deferred function follows the first, indented.
-  return piece.is(awaits_frames ? Piece::detail : Piece::head,
-                  awaits_frames && is_blank(line[0]) ? 0 : found.start, Piece::open);
+  const bool continues = awaits_frames && (found[1] != "panic" || line.starts_with('\t') ||
+                                           contains(line, "  panic: "));
+  return piece.is(continues ? Piece::detail : Piece::head, found.start, Piece::open);
 }
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {

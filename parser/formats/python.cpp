@@ -36,6 +36,11 @@ bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   piece.content.function = piece.content.name = found[3];
   set_source(piece.content, found[1], found[2]);
   piece.begins = open != nullptr && (has_raised(*open) || open->strays > 12);
+  // Only a comma tells faulthandler's frames, and their order, from a traceback's.
+  piece.restarts = open == nullptr && !contains(found[0], ", in ");
+  if (piece.restarts) piece.label = "Thread";
+  // Its source line follows it where text was flattened, but so might anything.
+  piece.guessed = open != nullptr && !piece.begins && found.end < line.size();
   return piece.is(Piece::frame, found.start, Piece::open);
 }
 
@@ -45,7 +50,9 @@ bool read_exception(std::string_view line, const Trace& open, Piece& piece) {
       R"((?:Error|Exception|Exit|Interrupt|Warning|Timeout|Iteration|Failure|Group)$)");
   static const Pattern perhaps(R"(^(?:[a-z_]\w*\.)+\w+$|^(?:[A-Z][a-z]+){2,}$)");
   const Match found = exception.search(line);
-  if (!found || open.frames().empty() || has_raised(open)) return false;
+  const bool is_faulthandler = !open.sections.back().label.empty();
+  if (!found || open.frames().empty() || has_raised(open) || is_faulthandler || open.strays > 12)
+    return false;
   const bool is_outdented = line.size() - trim_left(line).size() < open.frame_indent;
   const bool is_sure =
       surely.occurs_in(found[1]) && (is_outdented || contains(line, ":") || open.frame_indent == 0);
@@ -122,10 +129,10 @@ bool finish(Trace& trace) {
   }
   const auto chosen = std::ranges::find_if(trace.sections, &Section::crashing);
   const Section& root = chosen == trace.sections.end() ? trace.sections[0] : *chosen;
+  trace.crash.head_missing = !trace.has_head;
   if (is_faulthandler) return true;
   trace.crash.exception = root.cause.exception;
   trace.crash.message = root.cause.message;
-  trace.crash.head_missing = !trace.has_head;
   trace.crash.tail_missing = root.cause.exception.empty();
   // With neither, it may be what `traceback.print_stack` printed.
   return trace.has_head || !trace.crash.tail_missing || root.frames.size() > 2;
