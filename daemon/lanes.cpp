@@ -93,6 +93,7 @@ void Lanes::run(size_t lane) {
         if (is_new) {
           const std::string json = symbolize(process, job, stack, queue->program);
           result->second = {Key::of(json), from_json<Crash>(json)};
+          indexer_.notice(result->second.second, paths_for(job.sender), batch.files);
         }
         std::tie(batch.keys[stack], batch.submit.stacks[stack].symbolized) = result->second;
       }
@@ -108,14 +109,19 @@ void Lanes::run(size_t lane) {
   }
 }
 
+SymbolPaths Lanes::paths_for(const User& sender) const {
+  SymbolPaths paths = paths_;
+  if (!sender.is_us()) paths.reader = sender;
+  return paths;
+}
+
 /// A crash that defeats the symbolizer is stored all the same, so it doesn't come back to try
 /// again.
 std::string Lanes::symbolize(SymbolizerProcess& process, const Job& job, size_t stack,
                              std::uint64_t program) {
   const Batch& batch = job.work.batch;
   const Crash& received = batch.submit.stacks[stack].received;
-  SymbolPaths paths = paths_;
-  if (!job.sender.is_us()) paths.reader = job.sender;
+  const SymbolPaths paths = paths_for(job.sender);
 
   std::unique_lock lock(mutex_);
   std::erase_if(failed_programs_, [](const auto& failed) { return failed.second < now(); });

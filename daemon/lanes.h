@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "daemon/indexer.h"
 #include "daemon/job.h"
 #include "daemon/symbolizer_process.h"
 
@@ -36,11 +37,13 @@ class Lanes {
   };
 
   void run(size_t lane);
+  [[nodiscard]] SymbolPaths paths_for(const User& sender) const;
   std::list<Queue>::iterator next_queue(size_t lane);
   std::string symbolize(SymbolizerProcess& process, const Job& job, size_t stack,
                         std::uint64_t program);
 
   SymbolPaths paths_;
+  Indexer indexer_;
   std::function<void(Job)> next_;
   std::mutex mutex_;
   std::condition_variable changed_;

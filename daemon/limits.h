@@ -19,5 +19,9 @@ constexpr size_t kBusyQueueBytes = 24 << 20;
 constexpr size_t kFullQueueBytes = 96 << 20;
 /// How long one stack may take to symbolize. The largest libraries take a few seconds.
 constexpr std::chrono::seconds kSymbolizing{60};
+/// How long one module may take to index, at the lowest priority on a busy machine.
+constexpr std::chrono::seconds kIndexing{3600};
+/// Of these, one user may have a quarter. One that is left out is noticed at its next crash.
+constexpr size_t kWaitingModules = 256;
 
 }  // namespace crashfold::daemon::limits

@@ -1,5 +1,6 @@
 #include "daemon/symbolizer_process.h"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -13,7 +14,9 @@
 #include <list>
 
 #include "proto/json_fields.h"
+#include "report/terminal.h"
 #include "service/stack_cache.h"
+#include "symbolizer/stored.h"
 
 namespace crashfold::daemon {
 namespace {
@@ -25,11 +28,13 @@ struct Question {
   SymbolPaths paths;
   Key key;
   Crash crash;
+  std::optional<MetModule> to_index;  ///< In place of a crash.
 
   static void fields(auto& self, auto& field) {
     field("paths", self.paths);
     field("key", self.key);
     field("crash", self.crash);
+    field("to_index", self.to_index);
   }
 };
 
@@ -44,6 +49,17 @@ std::string receive_line(int socket, SharedFiles& files) {
     line.append(buffer.data(), size);
   }
   return line;
+}
+
+/// Why it failed, on one line, or nothing.
+std::string answer_indexing(const Question& question, const SharedFiles& files) {
+  setpriority(PRIO_PROCESS, 0, PRIO_MAX);
+  try {
+    cache_module(question.paths, question.to_index->name, question.to_index->build_id, files);
+    return {};
+  } catch (const Error& error) {
+    return report::one_line(error.what());
+  }
 }
 
 }  // namespace
@@ -63,6 +79,10 @@ void answer_symbolizing() {
     const std::string line = receive_line(STDIN_FILENO, files);
     if (line.empty()) return;
     auto question = from_json<Question>(line);
+    if (question.to_index) {
+      write_all(STDIN_FILENO, answer_indexing(question, files) + '\n', "the daemon");
+      continue;
+    }
     const auto known =
         std::ranges::find_if(caches, [&](auto& c) { return c.first == question.paths; });
     if (known != caches.end()) {
@@ -111,13 +131,33 @@ std::string SymbolizerProcess::symbolize(const Crash& received, const Key& key,
                                          std::chrono::seconds patience) {
   Question question{paths, key, received};
   question.crash.text.clear();
+  return ask(to_json(question), files, patience);
+}
+
+std::string SymbolizerProcess::index(const MetModule& module, const SymbolPaths& paths,
+                                     const SharedFiles& files, std::chrono::seconds patience,
+                                     const std::stop_token& cancel) {
+  try {
+    if (pid_ == 0) start();
+  } catch (const Error& error) {
+    return error.what();  // That is no fault of the module's.
+  }
+  const Descriptor socket(fcntl(socket_.get(), F_DUPFD_CLOEXEC, 0));  // `ask` may close its own.
+  const std::stop_callback hang_up(cancel, [&] { shutdown(socket.get(), SHUT_RDWR); });
+  std::string refusal = ask(to_json(Question{.paths = paths, .to_index = module}), files, patience);
+  refusal.pop_back();
+  return refusal;
+}
+
+std::string SymbolizerProcess::ask(const std::string& question, const SharedFiles& files,
+                                   std::chrono::seconds patience) {
   try {
     if (pid_ == 0) start();
     const timeval timeout{.tv_sec = patience.count()};
     for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
       setsockopt(socket_.get(), SOL_SOCKET, option, &timeout, sizeof timeout);
     }
-    send_with_files(socket_.get(), to_json(question) + '\n', files, "the symbolizer died");
+    send_with_files(socket_.get(), question + '\n', files, "the symbolizer died");
     SharedFiles none;
     std::string answer = receive_line(socket_.get(), none);
     if (!answer.empty()) return answer;

@@ -11,6 +11,7 @@
 #include "proto/error.h"
 #include "proto/text.h"
 #include "symbolizer/index/indexed_image.h"
+#include "symbolizer/modules.h"
 
 namespace crashfold {
 namespace {
@@ -105,6 +106,33 @@ std::vector<std::string> stored_ids(const SymbolPaths& paths, std::string_view m
     if (!folder.empty()) search(SymbolStore(folder));
   }
   return {ids.begin(), ids.end()};
+}
+
+void cache_module(const SymbolPaths& paths, const std::string& name, const std::string& build_id,
+                  const SharedFiles& files) {
+  ModuleCache modules(paths);
+  modules.use_files(files);
+  const auto elf =
+      std::dynamic_pointer_cast<const SurveyedImage>(modules.find(name, build_id)->elf);
+  if (!elf || elf->identity().build_id != build_id) return;
+  const bool has_checks = elf->identity().has_instructions;
+
+  SymbolPaths added = paths;
+  added.cache.clear();
+  OpenedImage kept;
+  join_indexes(added, build_id, kept);
+  if (kept.image && kept.image->detail() >= elf->detail() &&
+      kept.image->identity().has_instructions &&
+      std::ranges::count(stored_ids(added, name), build_id) > 0) {
+    return;
+  }
+  const SymbolStore cache = cache_of(paths).value();
+  const Change change = cache.put(build_id, *elf, has_checks ? elf.get() : nullptr);
+  cache.add_name(build_id, file_name(name));
+  if (change == Change::unchanged) return;
+  // One that can never fit must not push the others out.
+  if (cache.describe(build_id).bytes > paths.cache_bytes) cache.remove(build_id);
+  trim_cache(paths);
 }
 
 void trim_cache(const SymbolPaths& paths) {

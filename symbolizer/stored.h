@@ -19,6 +19,11 @@ void join_indexes(const SymbolPaths& paths, OpenedImage& opened);
 /// The stored builds with the file name of `module`, in order.
 std::vector<std::string> stored_ids(const SymbolPaths& paths, std::string_view module);
 
+/// Indexes a module into the cache, and trims that, unless a store has all that its files offer or
+/// they are gone. Throws `Error`.
+void cache_module(const SymbolPaths& paths, const std::string& name, const std::string& build_id,
+                  const SharedFiles& files);
+
 /// Removes indexes from the cache until it is within its limit: those of the user who has most,
 /// least recently used first.
 void trim_cache(const SymbolPaths& paths);
