@@ -70,8 +70,11 @@ InflatedDwarf::InflatedDwarf(const ElfFile& file, Part part) {
     total += section->inflated_size;
   }
   memory_ = Mapping(total);
+  // The first section takes longer than all the rest, so another core gets its pages ready.
+  if (jobs.size() > 1) jobs.insert(jobs.begin() + 1, Job{.offset = jobs[1].offset});
   in_parallel(jobs.size(), [&](size_t index) {
     const Job& job = jobs[index];
+    if (job.section == nullptr) return memory_.populate(job.offset);
     char* out = memory_.data() + job.offset;
     if (!inflate(*job.section, out)) fail("{} doesn't inflate", job.section->name);
     *job.result = {out, job.section->inflated_size};

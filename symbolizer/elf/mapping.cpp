@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "proto/error.h"
 
 namespace crashfold {
@@ -18,9 +20,7 @@ std::span<char> map(size_t size, int flags, int fd) {
 
 }  // namespace
 
-Mapping::Mapping(size_t size) : bytes_(map(size, MAP_ANONYMOUS, -1)) {
-  madvise(data(), size, MADV_HUGEPAGE);
-}
+Mapping::Mapping(size_t size) : bytes_(map(size, MAP_ANONYMOUS, -1)) {}
 
 Mapping::Mapping(const Descriptor& file) {
   struct stat status{};
@@ -30,6 +30,14 @@ Mapping::Mapping(const Descriptor& file) {
 
 Mapping::~Mapping() {
   if (!bytes_.empty()) munmap(data(), bytes_.size());
+}
+
+void Mapping::populate(size_t size) const {
+  // In steps, since the kernel holds up other threads' mappings during each.
+  constexpr size_t kStep = 1 << 20;
+  for (size_t at = 0; at < size; at += kStep) {
+    madvise(data() + at, std::min(kStep, size - at), MADV_POPULATE_WRITE);
+  }
 }
 
 void Mapping::release(std::string_view part) const {

@@ -11,7 +11,7 @@ namespace crashfold {
 class Mapping {
  public:
   Mapping() = default;
-  /// Zeros, in huge pages where the system has them.
+  /// Zeros. Huge pages would be slower in a virtual machine whose host takes free ones back.
   explicit Mapping(size_t size);
   /// A private copy of a whole file, which is read as it is touched.
   explicit Mapping(const Descriptor& file);
@@ -24,6 +24,9 @@ class Mapping {
 
   [[nodiscard]] char* data() const { return bytes_.data(); }
   [[nodiscard]] std::string_view bytes() const { return {bytes_.data(), bytes_.size()}; }
+
+  /// Gets pages for the first `size` bytes, which spares a thread that writes there its faults.
+  void populate(size_t size) const;
 
   /// Drops the whole pages within `part` from memory.
   void release(std::string_view part) const;

@@ -104,7 +104,8 @@ TEST_CASE("a binary with no build id is stored by its contents") {
 }
 
 TEST_CASE("a damaged index gives a warning and the binary's own lines, until it is added again") {
-  const Victim victim("g++ -g -static-libstdc++ -Wl,-u,_ZSt4cout");  // An index of many chunks.
+  // The C++ library makes it an index of many chunks, so that damage can lie past the header's.
+  const Victim victim("g++ -g -static-libstdc++ -Wl,-u,_ZNSt8ios_base4InitC1Ev");
   const Crash crash = victim.crash();
   victim.output("crashfold symbols add victim");
   for (const std::string damage : {"truncate -s 100 $index",
