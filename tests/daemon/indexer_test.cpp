@@ -63,9 +63,9 @@ TEST_CASE("a module on which the indexer died is left alone, also after a restar
   const Daemon daemon(app, "--symbol-cache cache");
   CHECK_CONTAINS(app.send(), "hidden");
   // Modules are indexed in turn, so a later one shows that the first has had its own.
-  app.output("gcc -g app.c -o next -Wl,--build-id=0x5678; $PWD/next > log");
+  app.output("gcc -g app.c -o next -Wl,--build-id=0x5678abcd; $PWD/next > log");
   CHECK_CONTAINS(app.send(), "hidden");
-  app.output(until("ls cache/*/5678.index"));
+  app.output(until("ls cache/*/5678abcd.index"));
   CHECK_FALSE(exists(app.path(folder + "/abcd1234.index")));
 }
 
