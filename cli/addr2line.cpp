@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <unistd.h>
 
 #include <unordered_map>
@@ -151,6 +152,8 @@ int run(Flags& flags) {
   if (!opened.skipped_debug_file.empty()) {
     warn(opened.skipped_debug_file + ". Add the right one with: crashfold symbols add FILE");
   }
+  // Otherwise a thread's heap grows a page at a time, and each step holds up the other threads.
+  mallopt(M_TOP_PAD, 16 << 20);
   Printer printer(options, *opened.image);
   if (options.words.empty()) {
     answer_input(printer);

@@ -16,7 +16,7 @@ constexpr std::uint64_t kMagic = 0x7865646e69666389;  // "\x89cfindex"
 constexpr std::uint32_t kVersion = 1;
 
 constexpr size_t kChunkSize = 4096;
-constexpr size_t kRowsPerBlock = 32;
+constexpr size_t kRowsPerBlock = 16;
 constexpr size_t kNamesPerBlock = 16;
 constexpr size_t kMaxNameSize = 128 << 10;
 constexpr size_t kMaxChain = 4096;

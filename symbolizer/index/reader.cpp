@@ -81,6 +81,7 @@ InlineChain Reader::lookup(Address address) const {
     if (chain.size() == kMaxChain) CheckedBytes::fail_damaged();
     const auto scope = bytes_.item<Scope>(kScopes, inner.parent);
     const Name& function = name(scope.function / 2);
+    __builtin_prefetch(function.demangled.data());
     chain.push_back({.function = function.recorded,
                      .file = bytes_.read(kFileNames, bytes_.item<Extent>(kFiles, inner.call_file)),
                      .line = inner.call_line,
