@@ -12,6 +12,7 @@
 #include "os/folder.h"
 #include "os/library.h"
 #include "proto/text.h"
+#include "symbolizer/stored.h"
 
 namespace crashfold {
 namespace {
@@ -124,7 +125,7 @@ std::optional<ElfFile> fetch(const SymbolPaths& paths, Artifact artifact,
                              const std::string& build_id, OpenedImage& opened) {
   const bool is_id = build_id.size() >= 4 && build_id.size() <= 128 && build_id.size() % 2 == 0 &&
                      std::ranges::all_of(build_id, is_hex);
-  if (paths.debuginfod.empty() || !is_id) return std::nullopt;
+  if (paths.debuginfod.empty() || !is_id || has_stored_lines(paths, build_id)) return std::nullopt;
   try {
     const Path cache = cache_folder();
     const Path entry =

@@ -96,6 +96,12 @@ void join_indexes(const SymbolPaths& paths, OpenedImage& opened) {
   if (opened.image) join_indexes(paths, std::string(opened.image->identity().build_id), opened);
 }
 
+bool has_stored_lines(const SymbolPaths& paths, const std::string& build_id) {
+  OpenedImage stored;
+  join_indexes(paths, build_id, stored);
+  return stored.image && stored.image->detail() == Detail::lines && stored.image->damage().empty();
+}
+
 std::vector<std::string> stored_ids(const SymbolPaths& paths, std::string_view module) {
   std::set<std::string> ids;
   const auto search = [&](const SymbolStore& store) {

@@ -16,6 +16,9 @@ void join_indexes(const SymbolPaths& paths, const std::string& build_id, OpenedI
 /// The same for the build that `opened` is, if it has an id.
 void join_indexes(const SymbolPaths& paths, OpenedImage& opened);
 
+/// Whether a store has all of this build's lines, so that no server need be asked.
+bool has_stored_lines(const SymbolPaths& paths, const std::string& build_id);
+
 /// The stored builds with the file name of `module`, in order.
 std::vector<std::string> stored_ids(const SymbolPaths& paths, std::string_view module);
 

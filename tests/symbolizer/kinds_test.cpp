@@ -58,15 +58,17 @@ constexpr Kind kKinds[] = {
      "qemu-ppc64le -L /usr/powerpc64le-linux-gnu"},
 };
 
-TEST_CASE("every kind of debug info gives the known names, lines and inlined calls") {
+TEST_CASE("every kind of debug info gives the known names, lines and inlined calls, stored too") {
   in_parallel(std::size(kKinds), [](size_t at) {
     const Kind& kind = kKinds[at];
     INFO(std::string(kind.build));
     const Programs programs;
     programs.output(script(fmt::format("{}\n{} ./m >log", kind.build, kind.runner)));
     const std::string_view root = kind.runner.substr(kind.runner.rfind(' ') + 1);
-    CHECK(programs.places(root.empty() ? "" : fmt::format("--sysroot {}", root)) ==
-          std::string(kind.places));
+    const std::string options = root.empty() ? "" : fmt::format("--sysroot {}", root);
+    CHECK(programs.places(options) == std::string(kind.places));
+    programs.output("crashfold symbols add m; rm -f m *.dwo *.dwp *.debug");
+    CHECK(programs.places(options) == std::string(kind.places));
   });
 }
 
