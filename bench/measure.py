@@ -1,7 +1,6 @@
 """Runs commands side by side, and prints their wall time and peak memory as ratios."""
 
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -31,21 +30,6 @@ def run(command: list[str], stdin: Path, stdout: Path) -> Cost:
         if result.returncode != 0:
             sys.exit(f"{command[0]} failed: {result.stderr.decode(errors='replace')}")
         return Cost(seconds, int(peak.read()) / 1024)
-
-
-def compare(commands: dict[str, list[str]], stdin: Path, outputs: Path,
-            rounds: int) -> dict[str, Cost]:
-    """Median costs. The commands take turns, so that noise hits all alike.
-
-    Each command's output is left in `outputs`, under its name.
-    """
-    costs: dict[str, list[Cost]] = {name: [] for name in commands}
-    for _ in range(rounds):
-        for name, command in commands.items():
-            costs[name].append(run(command, stdin, outputs / name))
-    return {name: Cost(statistics.median(cost.seconds for cost in runs),
-                       statistics.median(cost.megabytes for cost in runs))
-            for name, runs in costs.items()}
 
 
 def print_table(title: str, costs: dict[str, Cost]) -> None:
