@@ -33,7 +33,8 @@ class CheckedBytes {
   template <typename Item>
   [[nodiscard]] Item item(Part part, std::uint64_t number) const {
     Item value;
-    std::memcpy(&value, read(part, {number * sizeof value, sizeof value}).data(), sizeof value);
+    const std::string_view bytes = read(part, {number * sizeof value, sizeof value});
+    std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 
