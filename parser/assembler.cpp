@@ -165,7 +165,8 @@ DraftPtr Assembler::begin_draft(const Reading& reading) {
   draft->strays_above = std::max(0, strays - preamble_lines);
   draft->follows_directly = strays == 0;
   if (joins_sequels_ && before && draft->strays_above <= kStraysBeforeSequel) {
-    before->sequel = draft;
+    const DraftPtr earlier = before->sequel.lock();
+    if (!earlier || !earlier->has_frames()) before->sequel = draft;
   }
 
   if (!draft->format->line_by_line && channel.open.size() >= kOpenUnlessLineByLine) {
@@ -174,8 +175,9 @@ DraftPtr Assembler::begin_draft(const Reading& reading) {
   }
   if (!channel.open.empty() && channel.open.back()->format == draft->format) {
     Draft& other = *channel.open.back();
-    draft->is_crowded = other.last_line + 4 >= line_number_ &&
-                        (other.is_crowded || (other.has_head && !other.has_frames()));
+    draft->is_crowded =
+        other.last_line + 4 >= line_number_ &&
+        (other.is_crowded || ((other.has_head || other.is_announced) && !other.has_frames()));
     other.is_crowded |= draft->is_crowded;
   }
   draft->first_line = line_number_;

@@ -57,9 +57,13 @@ bool Recognizer::read_body(const Line& line, Reading& reading) const {
         (!reading.piece.guessed || assembler_.awaits_frame_text(reading.writer))) {
       return true;
     }
-    for (const Format* format : formats) {
+    const Format* catch_all = formats.back();
+    for (const Format* format : formats.first(formats.size() - 1)) {
       if (format != current && has_marker(format) && try_format(format)) return true;
     }
+    if (!goes_first && current != nullptr && try_format(current) && !reading.piece.guessed)
+      return true;
+    if (current != catch_all && has_marker(catch_all) && try_format(catch_all)) return true;
     if (current != nullptr && try_format(current)) return true;
   }
   if (reading.format != nullptr) reading.piece = {};

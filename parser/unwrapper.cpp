@@ -197,7 +197,7 @@ bool Unwrapper::join_hard_wrap(const Reading& reading) {
     recognizer_.read(line, whole);
   }
   if (count == 1) return false;
-  const bool is_flattened = line.markers.count > 2 * first.markers.count;
+  const bool is_flattened = line.markers.count > 2 * first.markers.count + 2;
   if (reading.piece && !is_flattened &&
       (!is_valid(whole) || (is_valid(reading) && (whole.piece.kind != reading.piece.kind ||
                                                   whole.piece.guessed != reading.piece.guessed)))) {

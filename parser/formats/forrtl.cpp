@@ -22,7 +22,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern header(R"(Image +PC +Routine +Line)");
   static const Pattern cut_row(R"(^\s*\S+ +[0-9A-F]{16}(?: +\S+){0,2}$)");
   static const Pattern row(R"((\S+)? +([0-9A-F]{16}|[0-9A-F]{8}) +(\S+) +(\d+|Unknown) +(\S+)$)");
-  if (const Match found = row.search(line); found && (open != nullptr || found[4] == "Unknown")) {
+  if (const Match found = row.search(line); found && (open != nullptr || found[2].size() == 16)) {
     Frame& frame = piece.content;
     if (found[1] != "Unknown") frame.module = found[1];
     frame.address = parse_hex(found[2]);
@@ -58,14 +58,15 @@ bool finish(Trace& trace) {
       break;
     }
   }
-  return trace.has_head || trace.is_announced || frames.size() > 1;
+  trace.crash.head_missing = !trace.has_head && !trace.is_announced;
+  return !trace.crash.head_missing || frames.size() > 1;
 }
 
 }  // namespace
 
 extern const Format forrtl{
     .name = "forrtl",
-    .markers = {"forrtl: ", " Routine ", "Unknown  Unknown", "Unknown Unknown"},
+    .markers = {"forrtl: ", " Routine ", "Unknown  Unknown", "Unknown Unknown", ".f90", ".F90"},
     .line_start = R"(forrtl: |Image +PC +Routine|\S+ +[0-9A-F]{16} +\S+ +(?:\d+|Unknown) )",
     .read = read,
     .finish = finish,

@@ -41,8 +41,13 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   if (contains(line, "#") && read_frame(line, open, piece)) return true;
   piece = {};
   const bool awaits_frames = open != nullptr && !open->has_frames();
-  if (const Match found = head.search(line))
-    return piece.is(awaits_frames ? Piece::filler : Piece::head, found.start);
+  if (const Match found = head.search(line)) {
+    const bool is_again = awaits_frames && contains(found[0], "without");
+    return piece.is(is_again                    ? Piece::filler
+                    : found[0].starts_with('S') ? Piece::header
+                                                : Piece::head,
+                    found.start);
+  }
   if (const Match found = arguments.search(line); found && awaits_frames) {
     piece.program = found[1];
     return piece.is(Piece::detail, 0, Piece::open);

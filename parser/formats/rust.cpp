@@ -55,7 +55,9 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   if (read_head(line, piece) || read_frame(line, open, piece)) return true;
   piece = {};
   if (const Match found = header.search(line)) return piece.is(Piece::header, found.start);
-  if (open == nullptr) return false;
+  // With the head gone, a position is the first sign that the numbered names are Rust's frames.
+  if (open == nullptr)
+    return contains(line, ".rs:") && location.occurs_in(line) && piece.is(Piece::header);
   if (const Match found = location.search(line)) {
     set_source(piece.content, found[1], found[2]);
     return piece.is(Piece::location, 0, Piece::open);
@@ -68,6 +70,11 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
          piece.is(Piece::detail, 0, Piece::open);
 }
 
+bool finish(Trace& trace) {
+  trace.crash.head_missing = trace.first_index > 0;
+  return true;
+}
+
 }  // namespace
 
 extern const Format rust{
@@ -77,6 +84,7 @@ extern const Format rust{
     .line_start =
         R"(\s\d{1,3}: +(?:0x[0-9a-f]+ - )?[\w<]+(?:::|_| at )|\sat \S+\.rs:\d|stack backtrace:|\snote: )",
     .read = read,
+    .finish = finish,
     .patience = 40,
 };
 

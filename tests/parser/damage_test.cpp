@@ -270,7 +270,8 @@ TEST_CASE("a trace that has lost its head is read, and marked") {
     const std::string clean = printer.print(process);
     const size_t lost = lines_of(printer.head).size() + 2 * lines_of(printer.frame).size();
     const Crash crash = parse_one(clean.substr(lines_of(clean)[lost].data() - clean.data()));
-    CHECK(crash.frames.size() == process.calls.size() - 2);
+    // Rust's first frame is only a numbered name, until the position below it has been seen.
+    CHECK(crash.frames.size() == process.calls.size() - (printer.format == "rust" ? 3 : 2));
     // glibc's frames have neither numbers nor a heading of their own.
     CHECK(crash.head_missing == (printer.format != "glibc"));
   });
