@@ -27,6 +27,42 @@ struct Totals {
   }
 };
 
+/// Crashes over time, oldest first. Count `i` is of the `hours` hours from `start + i * hours`.
+struct Trend {
+  Time start{};
+  std::int64_t hours = 0;
+  std::vector<std::int64_t> counts;
+
+  static void fields(auto& self, auto& field) {
+    field("start", self.start);
+    field("hours", self.hours);
+    field("counts", self.counts);
+  }
+};
+
+/// A group that may be the same bug as a crash, or as another group.
+struct Similar {
+  std::string group;
+  double score = 0;                 ///< From 0 to 1, for the nearest of its stacks.
+  std::vector<std::string> shared;  ///< The frames that both stacks have, innermost first.
+  std::string signature;
+  std::string status;
+  std::string link;
+  std::int64_t count = 0;
+
+  bool operator==(const Similar&) const = default;
+
+  static void fields(auto& self, auto& field) {
+    field("group", self.group);
+    field.always("score", self.score);
+    field("shared", self.shared);
+    field("signature", self.signature);
+    field("status", self.status);
+    field("link", self.link);
+    field("count", self.count);
+  }
+};
+
 /// One bug. Its culprit and signal are those of its best sample.
 struct Group : Totals {
   std::string id;
@@ -36,6 +72,8 @@ struct Group : Totals {
   Place culprit;
   std::string status;
   bool provisional = false;
+  Trend trend;
+  std::optional<std::int64_t> growth;  ///< In a list that is sorted by it.
 
   static void fields(auto& self, auto& field) {
     field("group", self.id);
@@ -46,6 +84,8 @@ struct Group : Totals {
     Totals::fields(self, field);
     field("status", self.status);
     field("provisional", self.provisional);
+    field("trend", self.trend);
+    field("growth", self.growth);
   }
 };
 
@@ -113,6 +153,7 @@ struct GroupDetail : Group {
   std::vector<Share> releases;
   std::vector<Share> jobs;
   std::vector<Share> tags;  ///< Named "KEY=VALUE".
+  std::vector<Similar> similar;
   std::int64_t variant_count = 0;
   std::vector<Variant> variants;  ///< The commonest few.
   std::string former_id;          ///< The group that was asked for, if all its crashes have moved.
@@ -125,6 +166,7 @@ struct GroupDetail : Group {
     field("releases", self.releases);
     field("jobs", self.jobs);
     field("tags", self.tags);
+    field("similar", self.similar);
     field("variant_count", self.variant_count);
     field("variants", self.variants);
     field("former_id", self.former_id);

@@ -37,6 +37,7 @@ struct Filing {
   std::string group;
   bool is_new = false;  ///< It opened the group.
   bool repeat = false;  ///< This very event was stored already, in `group`.
+  std::vector<Similar> similar;  ///< Of a new group, if they were asked for.
 
   bool operator==(const Filing&) const = default;
 
@@ -44,6 +45,7 @@ struct Filing {
     field("group", self.group);
     field.always("new", self.is_new);
     field.always("repeat", self.repeat);
+    field("similar", self.similar);
   }
 };
 
@@ -63,11 +65,13 @@ struct Submit {
   std::string request = "submit";
   std::vector<Sample> stacks;
   std::vector<Occurrence> occurrences;
+  bool suggest = false;  ///< Look for groups that are like each new one.
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
     field("stacks", self.stacks);
     field("occurrences", self.occurrences);
+    field("suggest", self.suggest);
   }
 };
 
@@ -83,17 +87,52 @@ struct GroupList {
   }
 };
 
-/// The largest groups first.
+/// Which crashes a list counts. All of its parts must hold, and an empty one always does. Within a
+/// part any one value will do, except that every tag and every frame is needed.
+struct Filter {
+  std::optional<Time> since;  ///< Counts start at the full hour before it.
+  std::vector<std::string> statuses;
+  std::vector<std::string> projects;
+  std::vector<std::string> releases;
+  std::vector<std::string> hosts;
+  std::vector<std::string> jobs;
+  std::vector<std::string> tags;     ///< "KEY=VALUE", or "KEY" for any value.
+  std::vector<std::string> signals;  ///< "SIGSEGV", "segv" or "11".
+  std::vector<std::string> modules;  ///< A file's name, with or without its suffixes.
+  std::vector<std::string> frames;   ///< Part of a frame's function, file or module, in any case.
+  std::string new_in;                ///< A release: its groups that no earlier one has.
+
+  bool operator==(const Filter&) const = default;
+
+  static void fields(auto& self, auto& field) {
+    field("since", self.since);
+    field("status", self.statuses);
+    field("project", self.projects);
+    field("release", self.releases);
+    field("host", self.hosts);
+    field("job", self.jobs);
+    field("tag", self.tags);
+    field("signal", self.signals);
+    field("module", self.modules);
+    field("frame", self.frames);
+    field("new_in", self.new_in);
+  }
+};
+
 struct ListGroups {
   using Result = GroupList;
   std::string request = "list";
   std::uint32_t limit = 0;          ///< 0 lists all.
   std::vector<std::string> groups;  ///< If there are any: just these, in this order.
+  Filter filter;
+  std::string sort = "count";  ///< Or "recent", or "growth".
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
     field("limit", self.limit);
     field("groups", self.groups);
+    field("filter", self.filter);
+    field("sort", self.sort);
   }
 };
 

@@ -27,6 +27,9 @@ class Service {
   Receipt handle(const Submit& request);
   GroupList handle(const ListGroups& request);
   GroupDetail handle(const ShowGroup& request);
+  Breakdown handle(const BreakDown& request);
+  Matches handle(const MatchStacks& request);
+  SimilarGroups handle(const FindSimilar& request);
   MissingModules handle(const ListMissing& request);
   StoredStacks handle(const FindStacks& request);
   Moves handle(const ImproveStacks& request);

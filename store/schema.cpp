@@ -99,6 +99,31 @@ CREATE TABLE stack_hours (
   count   INTEGER NOT NULL,
   PRIMARY KEY (hour, stack, context)
 ) WITHOUT ROWID;
+CREATE INDEX stack_hours_by_stack ON stack_hours (stack, hour);
+
+-- What a stack is compared by; see store/outline.h.
+CREATE TABLE outlines (
+  stack INTEGER PRIMARY KEY,
+  steps TEXT NOT NULL
+);
+
+-- The stacks whose outlines have each term, which is a hash, and how many those are.
+CREATE TABLE postings (
+  term  INTEGER NOT NULL,
+  stack INTEGER NOT NULL,
+  PRIMARY KEY (term, stack)
+) WITHOUT ROWID;
+
+CREATE TABLE terms (
+  term   INTEGER PRIMARY KEY,
+  stacks INTEGER NOT NULL
+);
+
+-- The functions, files and modules of a stack in lower case, one a line, for searching.
+CREATE TABLE frame_texts (
+  stack INTEGER PRIMARY KEY,
+  text  TEXT NOT NULL
+);
 )";
 
 constexpr std::array kMigrations{kVersion1};

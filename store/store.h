@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "proto/late_symbols.h"
+#include "proto/queries.h"
 #include "proto/requests.h"
 #include "store/open.h"
 
@@ -46,6 +47,12 @@ class Store {
   Moves improve(std::span<const StoredStack> stacks, std::span<const Signature> signatures);
 
   GroupList list(const ListGroups& request);
+  Breakdown break_down(const BreakDown& request);
+  /// The group that `symbolized` would go to if it has crashes, and the groups that are like it.
+  Match match(const Crash& symbolized, const Signature& signature);
+  /// Those of `events` that are stored.
+  std::vector<Key> stored(std::span<const Key> events);
+  std::vector<Similar> similar(std::string_view prefix);
 
   /// Throws `Error` unless exactly one id starts with `prefix`. A group that all its crashes have
   /// left opens the largest that they went to.
