@@ -165,6 +165,8 @@ Line Unwrapper::joined(const Line& head, std::string_view glue, std::string_view
   Line line{head.text, head.tag, head.lead, last.position, last.width};
   line.text.append(glue).append(tail);
   line.markers = find_markers(line.text);
+  // Parts of one split that are joined again stay so, or the two steps would take turns for ever.
+  line.is_split = last.is_split;
   return line;
 }
 
