@@ -31,3 +31,8 @@ foreach(suite IN ITEMS capture cli daemon handler symbolizer)
     add_dependencies(${suite}_test mesh)
   endif()
 endforeach()
+
+# scripts/fuzz builds these with its own flags. This gives clang-tidy their compile commands.
+file(GLOB fuzz_sources ${PROJECT_SOURCE_DIR}/fuzz/*.cpp)
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
+crashfold_target(fuzz_sources)
