@@ -76,6 +76,8 @@ constexpr std::array kSettings{
             Topic::store, use_database, 0, true, true},
     Setting{"spool", "DIR", "Where crashes wait (default: ~/.local/state/crashfold/spool)",
             Topic::store, [](Settings& s, Value v) { s.spool = nonempty(v); }, 0, true, true},
+    Setting{"rules", "FILE", "Your grouping rules (default: ~/.config/crashfold/rules.toml)",
+            Topic::store, [](Settings& s, Value v) { s.rules = nonempty(v); }, 0, true, true},
     Setting{"debug-dir", "DIR", "Look here for binaries and debug files; may be repeated",
             Topic::symbols, [](Settings& s, Value v) { s.symbols.debug_dirs.push_back(v); }, ':',
             true, true},
@@ -139,6 +141,16 @@ SettingSource from_file() {
   return read_settings_file(folder / "config.toml");
 }
 
+/// The rules.toml beside the settings file, or empty.
+std::string default_rules() {
+  const Path named = variable("CRASHFOLD_CONFIG");
+  const Path folder =
+      named.empty() ? base_directory("XDG_CONFIG_HOME", ".config") : named.parent_path();
+  std::error_code unreachable;
+  if ((named.empty() && folder.empty()) || !exists(folder / "rules.toml", unreachable)) return "";
+  return folder / "rules.toml";
+}
+
 SettingSource from_environment() {
   SettingSource source;
   for (const Setting& setting : kSettings) {
@@ -197,6 +209,7 @@ Settings load_settings(const GivenSettings& flags) {
   if (const Path state = base_directory("XDG_STATE_HOME", ".local/state"); !state.empty()) {
     settings.spool = state / "spool";
   }
+  settings.rules = default_rules();
   const std::string own_database = settings.db;
   const std::string own_spool = settings.spool;
   const std::array sources{from_file(), from_environment(), from_flags(flags)};  // Weakest first.

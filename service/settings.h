@@ -28,6 +28,7 @@ struct Settings {
   std::string spool;    ///< As named, else the user's own. Empty if the user has no home.
   /// The spool's crashes belong in this store: it was named, or both are the user's own.
   bool drains_spool = false;
+  std::string rules;  ///< The user's grouping rules: as named, else rules.toml if there is one.
   DaemonSettings daemon;
   SymbolPaths symbols;
   Labels labels;

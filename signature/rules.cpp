@@ -13,7 +13,18 @@ std::string_view built_in_rules();
 }
 namespace {
 
-constexpr std::array<std::string_view, 4> kActions{"skip", "helper", "handler", "own"};
+constexpr std::array<std::string_view, 6> kActions{"skip", "helper", "handler",
+                                                   "own",  "deeper", "group"};
+
+constexpr std::array<std::pair<std::string_view, Globs Rule::*>, 7> kLists{{
+    {"function", &Rule::functions},
+    {"module", &Rule::modules},
+    {"file", &Rule::files},
+    {"format", &Rule::formats},
+    {"except", &Rule::except},
+    {"exception", &Rule::exceptions},
+    {"assertion", &Rule::assertions},
+}};
 
 class RuleReader {
  public:
@@ -32,27 +43,51 @@ class RuleReader {
         rule.action = action(value);
       } else if (key == "kind") {
         rule.kind = text(value);
-      } else if (Globs* globs = list_named(key, rule)) {
-        *globs = Globs(texts(value));
+      } else if (key == "message") {
+        rule.message = pattern(value);
       } else {
-        refuse(key.source(), fmt::format("a rule has no \"{}\"", key.str()));
+        rule.*list_named(key) = Globs(texts(value));
       }
     }
-    if (!table.contains("action")) refuse(table.source(), "this rule needs an \"action\"");
-    if (rule.functions.empty() && rule.modules.empty() && rule.files.empty()) {
-      refuse(table.source(), R"(this rule needs a "function", "module" or "file")");
+    if (const std::string_view problem = problem_of(rule, table); !problem.empty()) {
+      refuse(table.source(), problem);
     }
-    if (rule.name.empty()) rule.name = fmt::format("{}:{}", origin_, table.source().begin.line);
+    rule.origin = fmt::format("{}:{}", origin_, table.source().begin.line);
+    if (rule.name.empty()) rule.name = rule.origin;
     return rule;
   }
 
  private:
-  static Globs* list_named(std::string_view key, Rule& rule) {
-    return key == "function" ? &rule.functions
-           : key == "module" ? &rule.modules
-           : key == "file"   ? &rule.files
-           : key == "format" ? &rule.formats
-                             : nullptr;
+  static std::string_view problem_of(const Rule& rule, const toml::table& table) {
+    if (!table.contains("action")) return R"(this rule needs an "action")";
+    const bool asks_of_crash = !rule.exceptions.empty() || !rule.assertions.empty() || rule.message;
+    if (rule.action == Rule::Action::group) {
+      if (rule.name.empty()) return R"(a group rule needs a "name" for its group)";
+      if (asks_of_crash || rule.asks_of_functions()) return "";
+      return R"(this rule needs a "function", "module", "file", "exception", "assertion" or "message")";
+    }
+    if (asks_of_crash) return R"(only a group rule takes "exception", "assertion" or "message")";
+    return rule.asks_of_functions() ? "" : R"(this rule needs a "function", "module" or "file")";
+  }
+
+  [[nodiscard]] Globs Rule::* list_named(const toml::key& key) const {
+    for (const auto& [name, list] : kLists) {
+      if (key == name) return list;
+    }
+    refuse(
+        key.source(),
+        fmt::format("a rule has no \"{}\"; it takes name, action, function, module, file, format, "
+                    "except, kind, exception, assertion and message",
+                    key.str()));
+  }
+
+  [[nodiscard]] Pattern pattern(const toml::node& value) const {
+    const std::string expression = text(value);
+    try {
+      return Pattern(expression);
+    } catch (const Error& error) {
+      refuse(value.source(), error.what());
+    }
   }
 
   [[nodiscard]] std::string text(const toml::node& value) const {
@@ -63,6 +98,7 @@ class RuleReader {
 
   [[nodiscard]] std::vector<std::string> texts(const toml::node& value) const {
     if (!value.is_array()) return {text(value)};
+    if (value.as_array()->empty()) refuse(value.source(), "this list is empty");
     std::vector<std::string> result;
     for (const toml::node& item : *value.as_array()) result.push_back(text(item));
     return result;
@@ -71,7 +107,7 @@ class RuleReader {
   [[nodiscard]] Rule::Action action(const toml::node& value) const {
     const auto found = std::ranges::find(kActions, text(value));
     if (found == kActions.end())
-      refuse(value.source(), "the action is skip, helper, handler or own");
+      refuse(value.source(), "the action is skip, helper, handler, own, deeper or group");
     return static_cast<Rule::Action>(found - kActions.begin());
   }
 
@@ -80,16 +116,27 @@ class RuleReader {
 
 }  // namespace
 
+bool Rule::asks_of_functions() const {
+  return !functions.empty() || !modules.empty() || !files.empty();
+}
+
 bool Rule::matches(const Subject& subject) const {
   const auto allows = [](const Globs& globs, std::string_view text) {
     return globs.empty() || globs.match(text);
   };
   return allows(formats, subject.format) && allows(modules, subject.module) &&
-         allows(functions, subject.function) && allows(files, subject.file);
+         allows(functions, subject.function) && allows(files, subject.file) &&
+         !except.match(subject.function);
+}
+
+std::string_view built_in_rule_text() { return embedded::built_in_rules(); }
+
+RuleTexts current_rule_texts(std::string user, std::string user_origin) {
+  return {std::string(built_in_rule_text()), std::move(user), std::move(user_origin), ""};
 }
 
 Rules Rules::built_in() {
-  static const Rules rules = parse(embedded::built_in_rules(), "built-in rules");
+  static const Rules rules = parse(built_in_rule_text(), "built-in");
   return rules;
 }
 
@@ -110,9 +157,20 @@ Rules Rules::parse(std::string_view toml, std::string_view origin) {
   return rules;
 }
 
+Rules Rules::from(const RuleTexts& texts) {
+  Rules rules = parse(texts.user, texts.user_origin);
+  for (const Rules& more :
+       {parse(texts.learnt, "learnt"),
+        texts.built_in == built_in_rule_text() ? built_in() : parse(texts.built_in, "built-in")}) {
+    rules.rules_.insert(rules.rules_.end(), more.rules_.begin(), more.rules_.end());
+  }
+  return rules;
+}
+
 const Rule* Rules::first_match(const Subject& subject) const {
-  const auto found =
-      std::ranges::find_if(rules_, [&](auto& rule) { return rule->matches(subject); });
+  const auto found = std::ranges::find_if(rules_, [&](auto& rule) {
+    return rule->action != Rule::Action::group && rule->matches(subject);
+  });
   return found == rules_.end() ? nullptr : found->get();
 }
 

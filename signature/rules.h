@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "signature/globs.h"
 
 namespace crashfold {
+
+/// Raise it when a change to the code in this folder gives some crash another signature.
+constexpr int kSignatureVersion = 1;
 
 /// What a rule looks at: one function of a stack.
 struct Subject {
@@ -26,29 +30,57 @@ struct Rule {
     helper,   ///< Fails on its caller's behalf. A memory fault in it is still its own.
     handler,  ///< A signal handler: it and all above it came after the crash.
     own,      ///< The program's code, whatever later rules say.
+    deeper,   ///< As a culprit it says too little, so its caller joins the signature.
+    group,    ///< A crash that matches goes to the group that has this rule's name.
   };
 
   std::string name;
+  std::string origin;  ///< Its file and line.
   Action action = Action::skip;
-  /// A function matches if it is in every list that isn't empty.
+  /// A function matches if it is in every list that isn't empty, and not in `except`.
   Globs functions;
   Globs modules;
   Globs files;
   Globs formats;
+  Globs except;
   std::string kind;  ///< The kind of fault that this function shows, above a culprit.
+  /// What a `group` rule may also ask of the crash.
+  Globs exceptions;
+  Globs assertions;
+  std::optional<Pattern> message;
 
+  [[nodiscard]] bool asks_of_functions() const;
   [[nodiscard]] bool matches(const Subject& subject) const;
 };
+
+/// All that a set of rules is made from, in TOML.
+struct RuleTexts {
+  std::string built_in;
+  std::string user;
+  std::string user_origin;  ///< The path of the user's file, for messages.
+  std::string learnt;       ///< What `learn` has returned, joined.
+
+  bool operator==(const RuleTexts&) const = default;
+};
+
+/// signature/rules.toml.
+std::string_view built_in_rule_text();
+
+/// This version's built-in rules and the user's, with nothing learnt.
+RuleTexts current_rule_texts(std::string user = "", std::string user_origin = "");
 
 /// An ordered set of rules, in which the first match decides. Cheap to copy.
 class Rules {
  public:
-  /// signature/rules.toml.
   static Rules built_in();
   /// Throws `Error` with `origin` and the line for a bad rule.
   static Rules parse(std::string_view toml, std::string_view origin);
+  /// The user's rules, then the learnt ones, then the built-in ones. Throws as `parse` does.
+  static Rules from(const RuleTexts& texts);
 
+  /// The first rule for this function that isn't a `group` rule.
   [[nodiscard]] const Rule* first_match(const Subject& subject) const;
+  [[nodiscard]] std::span<const std::shared_ptr<const Rule>> all() const { return rules_; }
 
  private:
   std::vector<std::shared_ptr<const Rule>> rules_;
