@@ -58,6 +58,8 @@ struct Similar {
     field("shared", self.shared);
     field("signature", self.signature);
     field("status", self.status);
+    field("fixed_in", self.fixed_in);
+    field("link", self.link);
     field("link", self.link);
     field("count", self.count);
   }
@@ -70,8 +72,10 @@ struct Group : Totals {
   std::string kind;
   std::string signal;
   Place culprit;
-  std::string status;
+  std::string status;  ///< "open", "resolved", "ignored" or "regressed".
   bool provisional = false;
+  std::string link;      ///< To its bug in a tracker.
+  std::string fixed_in;  ///< The release that it was resolved in.
   Trend trend;
   std::optional<std::int64_t> growth;  ///< In a list that is sorted by it.
 
@@ -126,6 +130,27 @@ struct Successor {
   }
 };
 
+/// One thing that was done to a group, or that happened to it.
+struct HistoryEntry {
+  std::int64_t id = 0;  ///< Later entries have higher ones.
+  Time time{};
+  std::string who;     ///< Empty for what a crash caused.
+  std::string action;  ///< "new", "resolve", "regressed"…: docs/triage.md lists them.
+  std::string group;   ///< That it was done to, whose crashes may have moved since.
+  std::string other;   ///< The other group of a merge, split or move.
+  std::string text;    ///< A release, note, link or variant.
+
+  static void fields(auto& self, auto& field) {
+    field("id", self.id);
+    field("time", self.time);
+    field("who", self.who);
+    field("action", self.action);
+    field("group", self.group);
+    field("other", self.other);
+    field("text", self.text);
+  }
+};
+
 /// The lines around a culprit's.
 struct SourceExcerpt {
   std::string file;  ///< Where it was read.
@@ -158,6 +183,7 @@ struct GroupDetail : Group {
   std::vector<Variant> variants;  ///< The commonest few.
   std::string former_id;          ///< The group that was asked for, if all its crashes have moved.
   std::vector<Successor> successors;  ///< Of the group that was asked for.
+  std::vector<HistoryEntry> history;  ///< The oldest first.
 
   static void fields(auto& self, auto& field) {
     Group::fields(self, field);
@@ -171,6 +197,7 @@ struct GroupDetail : Group {
     field("variants", self.variants);
     field("former_id", self.former_id);
     field("successors", self.successors);
+    field("history", self.history);
     field("line_from_binary", self.line_from_binary);
     field("source", self.source);
     field("sample", self.sample);

@@ -35,8 +35,10 @@ struct Occurrence : Event {
 /// Where an occurrence went.
 struct Filing {
   std::string group;
-  bool is_new = false;  ///< It opened the group.
-  bool repeat = false;  ///< This very event was stored already, in `group`.
+  bool is_new = false;           ///< It opened the group.
+  bool repeat = false;           ///< This very event was stored already, in `group`.
+  bool regressed = false;        ///< It showed that the group's fix doesn't hold.
+  std::string status;            ///< The group's, afterwards.
   std::vector<Similar> similar;  ///< Of a new group, if they were asked for.
 
   bool operator==(const Filing&) const = default;
@@ -45,6 +47,8 @@ struct Filing {
     field("group", self.group);
     field.always("new", self.is_new);
     field.always("repeat", self.repeat);
+    field("regressed", self.regressed);
+    field("status", self.status);
     field("similar", self.similar);
   }
 };

@@ -119,7 +119,7 @@ class Recorder {
     if (db_.query("SELECT id, group_id FROM stacks WHERE key = $1", stack.key)
             .next(row.id, row.group))
       return false;
-    const auto [group, opened] = store::place(db_, stack.signature);
+    const auto [group, opened, home] = store::place(db_, stack.signature);
     row.group = group;
     row.id = *db_.value<Id>("INSERT INTO stacks (key, group_id) VALUES ($1, $2) RETURNING id",
                             stack.key, group);

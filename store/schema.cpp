@@ -12,14 +12,69 @@ CREATE TABLE groups (
   signature   TEXT NOT NULL,
   kind        TEXT NOT NULL,
   provisional INTEGER NOT NULL,
-  status      TEXT NOT NULL DEFAULT 'open'
+  status      TEXT NOT NULL DEFAULT 'open',
+  decided     INTEGER NOT NULL DEFAULT 0,  -- when a person last set the status, if ever
+  fixed_in    TEXT NOT NULL DEFAULT '',
+  link        TEXT NOT NULL DEFAULT ''
 ) WITHOUT ROWID;
+
+-- Entries are never changed. Only `forget` removes any.
+CREATE TABLE history (
+  id       INTEGER PRIMARY KEY AUTOINCREMENT,
+  time     INTEGER NOT NULL,
+  who      TEXT NOT NULL,
+  action   TEXT NOT NULL,
+  group_id TEXT NOT NULL,
+  other    TEXT NOT NULL,
+  text     TEXT NOT NULL
+);
+
+-- The entries that a group shows: its own, and those that came with its crashes.
+CREATE TABLE group_history (
+  group_id TEXT NOT NULL,
+  entry    INTEGER NOT NULL,
+  PRIMARY KEY (group_id, entry)
+) WITHOUT ROWID;
+
+-- The splits and merges in force. An entry gains rows as its crashes get new signatures.
+CREATE TABLE splits (
+  signature_group TEXT NOT NULL,
+  variant         TEXT NOT NULL,
+  entry           INTEGER NOT NULL,
+  home            TEXT NOT NULL,
+  PRIMARY KEY (signature_group, variant, entry)
+) WITHOUT ROWID;
+
+CREATE TABLE merges (
+  source TEXT PRIMARY KEY,
+  target TEXT NOT NULL,
+  entry  INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX merges_by_target ON merges (target);
+
+-- When each was first heard of, which orders the names that aren't versions.
+CREATE TABLE releases (
+  id         INTEGER PRIMARY KEY,
+  name       TEXT NOT NULL UNIQUE,
+  first_seen INTEGER NOT NULL
+);
+
+-- What every stored stack is signed by: one row, replaced by one with a higher revision.
+CREATE TABLE rules (
+  revision    INTEGER PRIMARY KEY,
+  version     INTEGER NOT NULL,  -- of the signing code
+  built_in    TEXT NOT NULL,
+  user_rules  TEXT NOT NULL,
+  user_origin TEXT NOT NULL,
+  learnt      TEXT NOT NULL
+);
 
 CREATE TABLE stacks (
   id              INTEGER PRIMARY KEY,
   key             BLOB NOT NULL UNIQUE,
   group_id        TEXT NOT NULL REFERENCES groups,
   signature_group TEXT NOT NULL DEFAULT '',    -- where the signature alone would put it
+  home            TEXT NOT NULL DEFAULT '',    -- where it would be after splits, with no merges
   variant         TEXT NOT NULL DEFAULT '',
   has_line        INTEGER NOT NULL DEFAULT 0,  -- the culprit's is known
   lines           INTEGER NOT NULL DEFAULT 0,  -- how many frames have one

@@ -40,13 +40,29 @@ void write_modules(Connection& db, Id stack, const Crash& crash, const Signature
 
 }  // namespace
 
+std::string merged_into(Connection& db, std::string group) {
+  while (auto target = db.value<std::string>("SELECT target FROM merges WHERE source = $1", group))
+    group = std::move(*target);
+  return group;
+}
+
+Placement find_place(Connection& db, const Signature& signature) {
+  std::string home = signature.group;
+  db.query(
+        "SELECT home FROM splits WHERE (signature_group, variant) = ($1, $2) ORDER BY entry DESC",
+        signature.group, signature.variant)
+      .next(home);
+  return {.group = merged_into(db, home), .home = home};
+}
+
 Placement place(Connection& db, const Signature& signature) {
-  const bool opened =
+  Placement placement = find_place(db, signature);
+  placement.opened =
       db.run(
           "INSERT INTO groups (id, signature, kind, provisional) VALUES ($1, $2, $3, $4)"
           " ON CONFLICT DO NOTHING",
-          signature.group, signature.text, signature.kind, signature.provisional) > 0;
-  return {signature.group, opened};
+          placement.home, signature.text, signature.kind, signature.provisional) > 0;
+  return placement;
 }
 
 void describe(Connection& db, Id stack, const Crash& symbolized, const Signature& signature) {

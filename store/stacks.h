@@ -16,7 +16,14 @@ using Id = std::int64_t;  // Rows are numbered from 1, so 0 means "not stored".
 struct Placement {
   std::string group;
   bool opened = false;  ///< No crash was ever in it.
+  std::string home;     ///< Where it would be if nothing were merged.
 };
+
+/// The group that `group` is merged into, through any number of merges, else itself. Only reads.
+std::string merged_into(Connection& db, std::string group);
+
+/// Where a signature belongs after splits and merges. Only reads, so the group may not exist.
+Placement find_place(Connection& db, const Signature& signature);
 
 /// The group for a stack with this signature, which is created if need be.
 Placement place(Connection& db, const Signature& signature);
