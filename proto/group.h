@@ -78,12 +78,14 @@ struct Group : Totals {
   std::string fixed_in;  ///< The release that it was resolved in.
   Trend trend;
   std::optional<std::int64_t> growth;  ///< In a list that is sorted by it.
+  std::string fault;                   ///< As in `Signature`.
 
   static void fields(auto& self, auto& field) {
     field("group", self.id);
     field.always("signature", self.signature);
     field("kind", self.kind);
     field("signal", self.signal);
+    field("fault", self.fault);
     field.always("culprit", self.culprit);
     Totals::fields(self, field);
     field("status", self.status);

@@ -23,14 +23,16 @@ const std::vector<std::string_view>& names_of(Role);
 struct Verdict {
   std::uint32_t frame = 0;  ///< An index into `Crash::frames`.
   Role role = Role::own;
-  std::string name;  ///< Normalized.
-  std::string rule;  ///< The rule that gave it its role, if one did.
+  std::string name;    ///< Normalized.
+  std::string rule;    ///< The rule that gave it its role, if one did.
+  std::string origin;  ///< That rule's file and line.
 
   static void fields(auto& self, auto& field) {
     field.always("frame", self.frame);
     field.always("role", self.role);
     field("name", self.name);
     field("rule", self.rule);
+    field("origin", self.origin);
   }
 };
 
@@ -43,6 +45,8 @@ struct Signature {
   Place culprit;
   bool provisional = false;       ///< The culprit has no name, so symbols may change the group.
   std::vector<Verdict> verdicts;  ///< For every function of the crashing stack, innermost first.
+  std::string fault;  ///< The printer's name for it, such as "heap-use-after-free". Only shown.
+  std::vector<std::string> notes;  ///< The decisions that no verdict shows.
 
   static void fields(auto& self, auto& field) {
     field("signature", self.text);
@@ -52,6 +56,8 @@ struct Signature {
     field("culprit", self.culprit);
     field("provisional", self.provisional);
     field("verdicts", self.verdicts);
+    field("fault", self.fault);
+    field("notes", self.notes);
   }
 };
 

@@ -84,6 +84,7 @@ std::string short_location(const Place& place) {
 
 std::string cause(const Group& group) {
   std::string kind = group.kind.substr(0, group.kind.find(':'));
+  if (kind.empty() && contains(group.fault, "-")) return group.fault;
   if (kind.empty() || kind == "abort") return group.signal.empty() ? kind : group.signal;
   return kind;
 }

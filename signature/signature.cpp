@@ -105,6 +105,7 @@ Signature sign(const Crash& crash, const Rules& rules) {
 
   signature.text = culprit_text(crash, functions, culprit);
   if (!signature.kind.empty()) signature.text += fmt::format(" [{}]", signature.kind);
+  signature.fault = crash.fault;
   signature.group = fmt::format("{:016x}", hash64(signature.text));
   signature.variant = variant_of(culprit, own);
   signature.provisional = culprit == nullptr || !culprit->is_named;
