@@ -58,8 +58,6 @@ struct Similar {
     field("shared", self.shared);
     field("signature", self.signature);
     field("status", self.status);
-    field("fixed_in", self.fixed_in);
-    field("link", self.link);
     field("link", self.link);
     field("count", self.count);
   }
@@ -89,6 +87,8 @@ struct Group : Totals {
     field.always("culprit", self.culprit);
     Totals::fields(self, field);
     field("status", self.status);
+    field("fixed_in", self.fixed_in);
+    field("link", self.link);
     field("provisional", self.provisional);
     field("trend", self.trend);
     field("growth", self.growth);
