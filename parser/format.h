@@ -102,8 +102,9 @@ struct Trace {
 struct Format {
   std::string_view name;
 
-  /// Text of 4 bytes or more, in which `%` is any digit. A line that can begin a trace must hold a
-  /// marker: text that is far from all markers is never split into lines.
+  /// Text in which `%` is any digit and `^` any hex digit; 5 bytes or more, or 4 at a cost in
+  /// speed. A line that can begin a trace must hold a marker: text that is far from all markers is
+  /// never split into lines.
   std::vector<std::string_view> markers;
 
   /// Patterns for what begins and what ends a line, to recover the lines of flattened text.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,13 @@ constexpr size_t kWindow = 4;
 constexpr size_t kStride = 2;
 constexpr unsigned kHashBits = 15;  // The table stays in the first-level cache.
 
+constexpr unsigned kSlotsInBucket = 16;
+
+/// The bytes that a marker's character stands for. Empty if it stands for itself.
+std::string_view class_of(char c) {
+  return c == '%' ? "0123456789" : c == '^' ? "0123456789abcdef" : "";
+}
+
 std::uint32_t window_at(const char* text) {
   std::uint32_t window = 0;
   std::memcpy(&window, text, kWindow);
@@ -34,7 +43,7 @@ struct Marker {
   [[nodiscard]] bool starts(std::string_view rest) const {
     return rest.size() >= text.size() &&
            std::equal(text.begin(), text.end(), rest.begin(), [](char want, char got) {
-             return want == '%' ? is_digit(got) : want == got;
+             return want == '%' ? is_digit(got) : want == '^' ? is_hex(got) : want == got;
            });
   }
 };
@@ -44,7 +53,11 @@ size_t rarest_offset(std::string_view marker) {
   const auto commonness = [&](size_t offset) {
     int sum = 0;
     for (const char c : marker.substr(offset, kWindow + 1)) {
-      sum += c == '%' ? 5 : c == ' ' ? 4 : contains("etaoinsr0", {&c, 1}) ? 3 : c >= 'a' ? 2 : 1;
+      sum += !class_of(c).empty()            ? 8
+             : c == ' ' || c == '0'          ? 4
+             : contains("etaoinsr", {&c, 1}) ? 3
+             : c >= 'a'                      ? 2
+                                             : 1;
     }
     return sum;
   };
@@ -74,24 +87,30 @@ class MarkerTable {
       }
     }
     std::ranges::sort(entries_, {}, &Entry::slot);
-    for (size_t i = entries_.size(); i-- > 0;) {
-      occupied_[entries_[i].slot] = 1;
-      first_entry_[entries_[i].slot] = static_cast<std::uint16_t>(i);
+    for (const Entry& entry : entries_) {
+      occupied_[entry.slot] = 1;
+      ++bucket_starts_[entry.slot / kSlotsInBucket + 1];
     }
+    std::partial_sum(bucket_starts_.begin(), bucket_starts_.end(), bucket_starts_.begin());
   }
 
   /// Calls `visit(position, marker)` for each marker, until that returns false.
   template <typename Visit>
   void search(std::string_view text, Visit visit) const {
-    const auto occupied = [&](size_t at) { return occupied_[slot_of(window_at(&text[at]))]; };
     size_t at = 0;
+    const auto occupied = [&](size_t i) {
+      return occupied_[slot_of(window_at(&text[at + i * kStride]))];
+    };
     for (; at + 8 * kStride + kWindow <= text.size(); at += 8 * kStride) {
-      if ((occupied(at) | occupied(at + 2) | occupied(at + 4) | occupied(at + 6) |
-           occupied(at + 8) | occupied(at + 10) | occupied(at + 12) | occupied(at + 14)) == 0) {
+      const std::array hit{occupied(0), occupied(1), occupied(2), occupied(3),
+                           occupied(4), occupied(5), occupied(6), occupied(7)};
+      if ((hit[0] | hit[1] | hit[2] | hit[3] | hit[4] | hit[5] | hit[6] | hit[7]) == 0) [[likely]]
         continue;
-      }
-      for (size_t i = at; i < at + 8 * kStride; i += kStride) {
-        if (occupied(i) && !verify(text, i, window_at(&text[i]), visit)) return;
+      unsigned hits = hit[0] | hit[1] << 1 | hit[2] << 2 | hit[3] << 3 | hit[4] << 4 | hit[5] << 5 |
+                      hit[6] << 6 | hit[7] << 7;
+      for (; hits != 0; hits &= hits - 1) {
+        const size_t sample = at + kStride * std::countr_zero(hits);
+        if (!verify(text, sample, window_at(&text[sample]), visit)) return;
       }
     }
     // The second window of a four-byte marker reaches one byte past it.
@@ -112,11 +131,12 @@ class MarkerTable {
   };
 
   void enter(const Marker& marker, size_t offset, std::string window) {
-    if (const size_t at = window.find('%'); at != std::string::npos) {
-      for (window[at] = '0'; window[at] <= '9'; ++window[at]) enter(marker, offset, window);
+    if (const size_t at = window.find_first_of("%^"); at != std::string::npos) {
+      for (const char digit : class_of(window[at]))
+        enter(marker, offset, window.replace(at, 1, 1, digit));
       return;
     }
-    const int endings = window.size() < kWindow ? 256 : 1;
+    const int endings = window.size() < kWindow ? 128 : 1;
     for (int ending = 0; ending < endings; ++ending) {
       const std::uint32_t bytes = window_at((window + static_cast<char>(ending)).data());
       entries_.push_back({slot_of(bytes), bytes, &marker, offset});
@@ -124,9 +144,10 @@ class MarkerTable {
   }
 
   template <typename Visit>
-  bool verify(std::string_view text, size_t at, std::uint32_t window, Visit& visit) const {
-    const std::uint32_t slot = slot_of(window);
-    for (size_t i = first_entry_[slot]; i < entries_.size() && entries_[i].slot == slot; ++i) {
+  [[gnu::noinline]] bool verify(std::string_view text, size_t at, std::uint32_t window,
+                                Visit& visit) const {
+    const std::uint32_t bucket = slot_of(window) / kSlotsInBucket;
+    for (size_t i = bucket_starts_[bucket]; i < bucket_starts_[bucket + 1]; ++i) {
       const Entry& entry = entries_[i];
       if (entry.window == window && at >= entry.offset &&
           entry.marker->starts(text.substr(at - entry.offset)) &&
@@ -140,7 +161,8 @@ class MarkerTable {
   std::vector<Marker> markers_;
   std::vector<Entry> entries_;
   std::array<std::uint8_t, 1 << kHashBits> occupied_{};
-  std::array<std::uint16_t, 1 << kHashBits> first_entry_{};
+  std::array<std::uint16_t, (1 << kHashBits) / kSlotsInBucket + 1>
+      bucket_starts_{};  ///< In `entries_`.
 };
 
 const MarkerTable& table() {

@@ -135,8 +135,8 @@ bool finish(Trace& trace) {
 
 extern const Format dmlc{
     .name = "dmlc",
-    .markers = {"[bt]", "Stack trace", ": tvm::", ": TVM", " tvm::", "_ZN3tvm", ".cc\", line",
-                ".cpp\", line", ".cu\", line", ".h\", line"},
+    .markers = {"[bt] ", "[bt]:", "Stack trace", ": tvm::", ": TVM", " tvm::", "_ZN3tvm",
+                "c\", line", "p\", line", ".cu\", line", ".h\", line"},
     .line_start = R"(\[bt\]|Stack trace(?: returned \d+ entries)?:| {2}\d\d?: [a-zA-Z_])"
                   R"(|\s\d\d?: (?:tvm::|TVM[A-Z]|_ZNK?3tvm)|\sat /\S+:\d+\b)"
                   R"re(|File "[^"]+\.(?:cc|cpp|cu|h|hpp|mm)", line \d+\s)re",

@@ -169,9 +169,9 @@ bool finish(Trace& trace) {
 
 extern const Format gdb{
     .name = "gdb",
-    .markers = {"#%  ", "#% 0x", "#%% 0x", "#%%% 0x", "() at ", "() from ", "received signal",
-                "terminated with signal", "Core was generated", " (Thread 0x", " (LWP %",
-                " (process %"},
+    .markers = {"#0  ", "#%  0x", "#% 0x", "#%% 0x", "#%%% 0x", "() at ", "() from ",
+                "received signal", "terminated with signal", "Core was generated", " (Thread 0x",
+                " (LWP %", " (process %"},
     .line_start =
         R"(#\d+ +(?:0x[0-9a-f]+ in |<signal|[\w:~]+(?:<.*?>)? \(\w*[=)])|Thread \d+ \((?:Thread|LWP))",
     .read = read,

@@ -131,8 +131,7 @@ bool finish(Trace& trace) {
 
 extern const Format glibc{
     .name = "glibc",
-    .markers = {")[0x", " [0x", "[0x%", "[0xf", "= Backtrace: =", "   0x0000", "(+0x", "(_ZN",
-                "m0x%"},
+    .markers = {"[0x^^", "= Backtrace: =", "   0x0000", "(+0x^", "(_ZN%", "(_ZNK", "m0x^^"},
     .line_end = R"(\[0x[0-9a-f]+\]|={7} Backtrace: ={9})",
     .read = read,
     .read_preamble = read_preamble,

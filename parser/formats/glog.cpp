@@ -105,8 +105,8 @@ bool finish(Trace& trace) {
 
 extern const Format glog{
     .name = "glog",
-    .markers = {"*** Aborted at", "*** SIG", "*** Signal ", "*** Check failure", "PC: @", "@   ",
-                "@ 0x", "@ 0000"},
+    .markers = {"*** Aborted at", "*** SIG", "*** Signal ", "*** Check failure", "PC: @", "  @  ",
+                "@ 0x^", "@ 0000"},
     .line_start = R"(\*\*\* (?:Aborted at|SIG|Check failure)|(?:PC: )?@ +0x[0-9a-f]+ )",
     .read = read,
     .finish = finish,

@@ -84,7 +84,7 @@ bool finish(Trace& trace) {
 extern const Format openmpi{
     .name = "openmpi",
     .markers = {"Process received signal", "] Signal: ", "] Signal code:", "] Failing at ",
-                "] [ %]", "] [%%]", "[ %] ", "End of error message", ")[0x", "[0x%", "[0xf"},
+                "] [ %]", "] [%%]", "[ %] ", "End of error message", "[0x^^"},
     .line_start = R"(\[[\w.-]+:\d+\](?: |$))",
     .line_end = R"(\[0x[0-9a-f]+\])",
     .read = read,

@@ -115,7 +115,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
 extern const Format sanitizer{
     .name = "sanitizer",
     .markers = {"Sanitizer", "libFuzzer: ", ": runtime error: ", "#% 0x", "#%% 0x", "#%%% 0x",
-                "    #%", "(BuildId: "},
+                "  #% ", "(BuildId: "},
     .line_start = R"(#\d+ 0x[0-9a-f]+ |==\d+==|SUMMARY: |(?:freed|previously allocated) by thread)",
     .line_end = R"( here:|allocated from:)",
     .read = read,

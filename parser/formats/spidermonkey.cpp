@@ -99,8 +99,8 @@ bool finish(Trace& trace) {
 
 extern const Format spidermonkey{
     .name = "spidermonkey",
-    .markers = {"@resource:", "@chrome:", "@http", "@file:", "@moz-", "@webpack",
-                "@blob:", "@jar:", "@self-hosted", "@debugger", "js:%"},
+    .markers = {"@resource:", "@chrome:", "@http", "@file:", "@moz-", "@webpack", "@blob:", "@jar:",
+                "@self-hosted", "@debugger", ".js:%", "mjs:%", "cjs:%", ".jsm:%"},
     .line_start = R"(\s\w*Error: )",
     .line_end = R"(@\S+:\d+:\d+\s)",
     .read = read,

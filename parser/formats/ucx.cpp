@@ -162,7 +162,7 @@ bool finish(Trace& trace) {
 
 extern const Format ucx{
     .name = "ucx",
-    .markers = {"Caught signal ", "==== backtrace", "Assertion `", " Fatal: ", " Bug: ", " [0x",
+    .markers = {"Caught signal ", "==== backtrace", "Assertion `", " Fatal: ", " Bug: ", "[0x^^",
                 "% 0x0000", "mlx5_log.c:", "verbs_iface.c:"},
     .line_start = R"(\[[\w.-]+:\d+ *:\d+(?::\d+)?\] |==== backtrace|\s\d\d? 0x0000[0-9a-f]{12} )"
                   R"(|={19,})",

@@ -90,7 +90,8 @@ bool finish(Trace& trace) {
 
 extern const Format v8{
     .name = "v8",
-    .markers = {"    at ", "js:%", ".ts:%", ".tsx:%", ".jsx:%", "(node:", "(<anonymous>", "%: 0x"},
+    .markers = {"    at ", ".js:%", "mjs:%", "cjs:%", ".jsm:%", ".ts:%", ".tsx:%", ".jsx:%",
+                "(node:", "(<anonymous>", "%: 0x"},
     .line_start = R"(\sat (?:async |new )?(?:[\w$.<>]+ (?:\[as \w+\] )?\(|\S+:\d+:\d+))",
     .line_end = R"(:\d+:\d+\) )",
     .read = read,
