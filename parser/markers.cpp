@@ -19,7 +19,7 @@ namespace {
 // of their hashes rejects nearly every position in one look-up.
 constexpr size_t kWindow = 4;
 constexpr size_t kStride = 2;
-constexpr unsigned kHashBits = 15;  // The table stays in the first-level cache.
+constexpr unsigned kHashBits = 18;  // A false hit costs as much as thirty look-ups.
 
 constexpr unsigned kSlotsInBucket = 16;
 
