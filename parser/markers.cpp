@@ -34,7 +34,7 @@ std::uint32_t window_at(const char* text) {
   return window;
 }
 
-std::uint32_t slot_of(std::uint32_t window) { return (window * 0x9e3779b1U) >> (32 - kHashBits); }
+std::uint32_t slot_of(std::uint32_t window) { return (window * 0x85ebca77U) >> (32 - kHashBits); }
 
 struct Marker {
   std::string_view text;
