@@ -34,6 +34,15 @@ void add_file(const std::string& path, InputList& list) {
   list.paths.push_back(path);
 }
 
+/// Our own database may lie among the logs. Its samples would count again, and closing it would
+/// drop this process's locks on it. `entries` are sorted.
+bool is_open_database(std::string_view path, const std::vector<fs::directory_entry>& entries) {
+  if (path.ends_with("-wal") || path.ends_with("-shm")) path = path.substr(0, path.rfind('-'));
+  return std::ranges::binary_search(entries, fs::path(fmt::format("{}-wal", path)), {},
+                                    &fs::directory_entry::path) &&
+         std::ranges::binary_search(entries, fs::path(path), {}, &fs::directory_entry::path);
+}
+
 void add_folder(const fs::path& folder, InputList& list) {
   std::error_code error;
   std::vector<fs::directory_entry> entries;
@@ -46,7 +55,8 @@ void add_folder(const fs::path& folder, InputList& list) {
   for (const fs::directory_entry& entry : entries) {
     if (entry.is_directory(error)) {
       if (!entry.is_symlink(error)) add_folder(entry, list);
-    } else if (is_spool_litter(entry.path().filename().native())) {
+    } else if (is_spool_litter(entry.path().filename().native()) ||
+               is_open_database(entry.path().native(), entries)) {
       continue;
     } else if (entry.is_regular_file(error) || error == std::errc::permission_denied) {
       add_file(entry.path(), list);

@@ -74,7 +74,7 @@ class Layer final : public Log {
   bool wait(std::chrono::milliseconds patience) const override {
     return !head_.empty() || has_ended_ || bytes_.wait(patience);
   }
-  std::string_view head() const override { return head_; }
+  std::string_view first_bytes() const override { return head_; }
   bool is_cut() const override {
     return has_failed_ || unpacking_.is_refused || (outer_ != nullptr && outer_->is_cut());
   }

@@ -20,8 +20,8 @@ class Log : public Stream {
   std::string source;
   std::optional<Time> modified;
 
-  /// Its first bytes, until `read` is called: enough to tell what it is.
-  [[nodiscard]] virtual std::string_view head() const = 0;
+  /// Enough to tell what it is. Valid until `read` is called.
+  [[nodiscard]] virtual std::string_view first_bytes() const = 0;
   /// Whether `read` ended early. It doesn't throw: the failure has been reported.
   [[nodiscard]] virtual bool is_cut() const = 0;
 };

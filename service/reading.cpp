@@ -38,11 +38,12 @@ class InputReading {
   }
 
   void read(Log& log) {
-    log.head().size() > 1 && begins_record(log.head()) ? read_records(log) : read_text(log);
+    log.first_bytes().size() > 1 && begins_record(log.first_bytes()) ? read_records(log)
+                                                                     : read_text(log);
   }
 
   void read_text(Log& log) {
-    LogParser text(log.source, log.head(), std::bind_front(&Gathering::add, &gathering_));
+    LogParser text(log.source, log.first_bytes(), std::bind_front(&Gathering::add, &gathering_));
     for (;;) {
       while (!log.wait(kPause)) {
         text.parser().pause(Clock::now());

@@ -82,6 +82,14 @@ TEST_CASE("packing past the limits of depth and expansion is refused") {
   CHECK_CONTAINS(bomb.out, "2 crashes");
 }
 
+TEST_CASE("a database among the logs is not read as one") {
+  const Logs box;
+  const Outcome again = box.run(
+      "crashfold ingest --db c.db b.log; mkdir d; mv c.db b.log d; crashfold ingest --db d/c.db d");
+  CHECK_CONTAINS(again.out, "1 crash in 1 group (none new)");
+  CHECK_FALSE(contains(again.err, "c.db"));
+}
+
 TEST_CASE("the summary counts the signals that have no trace") {
   const Sandbox box;
   const std::string trace = ucx_trace(300);
