@@ -36,7 +36,8 @@ Crash Batch::crash(size_t index) const {
 }
 
 void Batcher::add(Crash&& crash) {
-  auto& [request, stacks, occurrences] = batch_.submit;
+  auto& stacks = batch_.submit.stacks;
+  auto& occurrences = batch_.submit.occurrences;
   const Key key = raw_key(crash, scratch_);
   const auto [position, unseen] =
       positions_.try_emplace(key, static_cast<std::uint32_t>(stacks.size()));
