@@ -98,15 +98,14 @@ void StderrTap::start(Reader reader) {
 
 void StderrTap::relay(const Reader& reader) {
   Buffer buffer;
-  bool paused = true;
+
   for (ssize_t read_since_end = 0; read_since_end < kMaxBacklog;) {
     std::array<pollfd, 2> ready{{{ours_.get(), POLLIN}, {finished_.get(), POLLIN}}};
-    if (poll(ready.data(), ready.size(), paused ? -1 : kPauseMilliseconds) < 0) continue;
+    if (poll(ready.data(), ready.size(), kPauseMilliseconds) < 0) continue;
     const bool finished = ready[1].revents != 0;
     // The command may have written between the two looks that `poll` took.
     if (finished && poll(ready.data(), 1, 0) == 0) return;
-    paused = ready[0].revents == 0;
-    if (paused) {
+    if (ready[0].revents == 0) {
       reader.pause();
       continue;
     }

@@ -15,7 +15,7 @@ class StderrTap {
  public:
   struct Reader {
     std::function<void(std::string_view)> bytes;  ///< After they were passed on.
-    std::function<void()> pause;                  ///< Nothing more has come for a moment.
+    std::function<void()> pause;                  ///< Several times a second, while nothing comes.
   };
 
   StderrTap();

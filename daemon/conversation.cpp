@@ -88,7 +88,7 @@ void Conversation::start_text(const Greeting& greeting) {
 void Conversation::refuse(const std::string& why) { output_ += refusal_line(why); }
 
 void Conversation::pause() {
-  if (stage_ == Stage::text) parser_->flush();
+  if (stage_ == Stage::text) parser_->pause(std::chrono::steady_clock::now());
 }
 
 void Conversation::end(const std::string& why) {

@@ -17,7 +17,7 @@ class Conversation {
   Conversation(const Conversation&) = delete;
 
   void receive(std::string_view bytes, const SharedFiles& files);
-  /// The client has been silent for a while, so the trace that it sent last is taken as whole.
+  /// The client is silent. Call it several times a second then, and its last trace is soon taken.
   void pause();
   /// Nothing more will be read. `why` is empty if that was the client's choice, and is otherwise
   /// told to it. What it has sent counts either way.

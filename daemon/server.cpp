@@ -28,7 +28,7 @@ using Clock = std::chrono::steady_clock;
 using boost::system::error_code;
 using namespace std::chrono_literals;
 
-constexpr auto kPause = 1s;
+constexpr auto kIdleTick = 1s;
 constexpr auto kTick = 100ms;
 /// On stopping, how long clients get to finish sending, and then again to finish reading.
 constexpr auto kGrace = 2s;
@@ -43,7 +43,7 @@ struct Connection {
   std::string sending;
   Clock::time_point last_active = Clock::now();
   size_t held_bytes = 0;  ///< As last counted.
-  bool is_paused = false;
+
   bool is_held_back = false;  ///< It isn't read until it has had its answer.
   std::string cut_short;      ///< Why the daemon, not the client, ended its input.
 };
@@ -120,7 +120,7 @@ class Server {
                                        [this, client](error_code) { read(client); });
     }
     client->last_active = Clock::now();
-    client->is_paused = false;
+
     if (size > 0) {
       admission_.share(files);
       conversation.receive({buffer_.data(), static_cast<size_t>(size)}, files);
@@ -206,11 +206,12 @@ class Server {
 
   void watch_silence(const Client& client) {
     const auto silence = Clock::now() - client->last_active;
-    if (silence < kPause || client->is_held_back) return;
-    if (!std::exchange(client->is_paused, true)) {
+    if (silence < kTick || client->is_held_back) return;
+    if (client->held_bytes > 0) {
       client->conversation.pause();
       advance(client);
-    } else if (silence > idle_timeout_ && !client->conversation.is_waiting()) {
+    }
+    if (silence > idle_timeout_ && !client->conversation.is_waiting()) {
       if (client->conversation.complete()) return cut_output(*client);
       cut_input(*client, fmt::format("nothing came for {} seconds, so the daemon hangs up",
                                      idle_timeout_.count()));
@@ -226,7 +227,7 @@ class Server {
       last_sign_of_life_ = Clock::now();
       systemd::notify("WATCHDOG=1");
     }
-    timer_.expires_after(clients_.empty() && !watchdog_ ? kPause : kTick);
+    timer_.expires_after(clients_.empty() && !watchdog_ ? kIdleTick : kTick);
     timer_.async_wait([this](error_code) { tick(); });
   }
 

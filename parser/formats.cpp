@@ -13,7 +13,7 @@ std::span<const Format* const> all_formats() {
   using namespace formats;
   // glibc's frames are embedded in other formats' lines, so it comes last.
   static constexpr std::array table{&c10,      &dmlc,      &openmpi,      &ucx,    &coredump,
-                                    &gfortran, &sanitizer, &gdb,          &llvm,   &glog,
+                                    &gfortran, &gdb,       &sanitizer,    &llvm,   &glog,
                                     &forrtl,   &stackwalk, &rust,         &python, &java,
                                     &go,       &v8,        &spidermonkey, &glibc};
   return table;

@@ -15,6 +15,8 @@ struct Line {
   Position position;
   size_t width = 0;  ///< Of its last physical line, to tell whether a terminal wrapped it.
   MarkerHits markers;
+  bool continues =
+      false;  ///< It came in one physical line with the line before, whose prefix it shares.
   bool is_split = false;  ///< It was searched for lost line breaks already.
 };
 

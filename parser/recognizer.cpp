@@ -24,6 +24,7 @@ void Recognizer::split(const Line& line, Reading& reading) const {
   reading.body = trim_right(text.substr(length));
   reading.writer = line.tag;
   if (length > 0) reading.writer += writer_of(reading.prefix);
+  if (length == 0 && line.continues) reading.writer = last_writer_;
 }
 
 void Recognizer::read(const Line& line, Reading& reading) const {

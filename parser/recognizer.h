@@ -29,7 +29,8 @@ class Recognizer {
 
   /// Takes the text before the piece's grammar for a prefix, if `neighbour` has one of its shape.
   bool learn_prefix(const Reading& reading, std::string_view neighbour);
-  void forget_prefixes() { prefixes_.clear(); }
+  /// The line that was read last, for those that continue it.
+  void note_writer(const Reading& reading) { last_writer_ = reading.writer; }
 
   /// Sets `prefix`, `body` and `writer` alone.
   void split(const Line& line, Reading& reading) const;
@@ -38,6 +39,7 @@ class Recognizer {
   bool read_body(const Line& line, Reading& reading) const;
 
   const Assembler& assembler_;
+  std::string last_writer_;
   std::vector<std::string> prefixes_;  ///< One example of each shape, the latest last.
 };
 

@@ -42,18 +42,19 @@ bool Unwrapper::add(std::string_view raw, const Position& position) {
   const size_t pieces_before = assembler_.pieces_read();
   bool has_markers = false;
   if (const std::optional<std::string> decoded = decode(raw)) {
-    for (const std::string_view text : split(*decoded, '\n'))
-      has_markers |= enqueue(text, position);
+    for (bool continues = false; const std::string_view text : split(*decoded, '\n')) {
+      has_markers |= enqueue(text, position, std::exchange(continues, true));
+    }
   } else {
-    has_markers = enqueue(raw, position);
+    has_markers = enqueue(raw, position, false);
   }
   return has_markers || assembler_.pieces_read() != pieces_before;
 }
 
-bool Unwrapper::enqueue(std::string_view text, const Position& position) {
+bool Unwrapper::enqueue(std::string_view text, const Position& position, bool continues) {
   text = text.substr(0, text.find(kAnnotationMark));
   widths_[lines_added_++ % widths_.size()] = text.size();
-  Line line{.position = position, .width = text.size()};
+  Line line{.position = position, .width = text.size(), .continues = continues};
   if (!spare_texts_.empty()) {
     line.text = std::move(spare_texts_.back());
     spare_texts_.pop_back();
@@ -95,6 +96,7 @@ void Unwrapper::read_next() {
   if (!reading.piece || reading.piece.fit != Piece::closed) {
     if (join_hard_wrap(reading) || join_partial(reading)) return;
   }
+  recognizer_.note_writer(reading);
   assembler_.add(ahead_.front(), reading);
   previous_.swap(ahead_.front().text);
   ahead_bytes_ -= std::min(ahead_bytes_, previous_.size());
@@ -119,8 +121,8 @@ bool Unwrapper::split_flattened() {
   std::vector<Line> lines;
   lines.reserve(parts.size());
   for (const std::string_view part : parts) {
-    lines.push_back(
-        {std::string(part), line.tag, line.lead, line.position, 0, find_markers(part), true});
+    lines.push_back({std::string(part), line.tag, line.lead, line.position, 0, find_markers(part),
+                     line.continues || !lines.empty(), true});
   }
   lines.back().width = line.width;
   drop_next(1);
@@ -133,7 +135,8 @@ bool Unwrapper::learn_prefix(const Reading& reading) {
   for (size_t i = 1; i < std::min<size_t>(ahead_.size(), 6); ++i) {
     if (recognizer_.learn_prefix(reading, ahead_[i].text)) return true;
   }
-  return recognizer_.learn_prefix(reading, previous_);
+  // Behind a known prefix, what the line above shares with this one is as likely a label.
+  return reading.prefix.empty() && recognizer_.learn_prefix(reading, previous_);
 }
 
 /// A terminal leaves many lines at its width, and none beyond. `rest` follows the line in question.
@@ -166,6 +169,7 @@ Line Unwrapper::joined(const Line& head, std::string_view glue, std::string_view
   line.text.append(glue).append(tail);
   line.markers = find_markers(line.text);
   // Parts of one split that are joined again stay so, or the two steps would take turns for ever.
+  line.continues = head.continues;
   line.is_split = last.is_split;
   return line;
 }

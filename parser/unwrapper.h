@@ -29,7 +29,7 @@ class Unwrapper {
   [[nodiscard]] size_t held_bytes() const { return ahead_bytes_; }
 
  private:
-  bool enqueue(std::string_view text, const Position& position);
+  bool enqueue(std::string_view text, const Position& position, bool continues);
   bool enqueue(Line&& line);
   void read_next();
   void drop_next(size_t count);

@@ -131,7 +131,7 @@ std::optional<int> watch(const WatchOptions& options, const Settings& settings,
   Parser parser([&](Crash&& crash) { collector.add_text(std::move(crash)); },
                 {.by_content = false});
   tap.start({.bytes = [&](std::string_view bytes) { parser.feed(bytes); },
-             .pause = [&] { parser.flush(); }});
+             .pause = [&] { parser.pause(std::chrono::steady_clock::now()); }});
 
   const std::optional<int> status = child.wait(options.timeout);
   if (!status) {
