@@ -84,6 +84,10 @@ Key stack_key(const Crash& symbolized) {
   KeyBuilder key;
   add_cause(key, symbolized);
   add_frames(key, symbolized.frames);
+  // A Java root cause may take its culprit from the exceptions around it.
+  if (symbolized.format == "java") {
+    for (const Stack& stack : symbolized.other_stacks) add_frames(key, stack.frames);
+  }
   // Where a module's build is unknown, the release is all that tells one build from the next.
   const bool builds_known =
       std::ranges::none_of(symbolized.frames, [](const Frame& f) { return f.build_id.empty(); });

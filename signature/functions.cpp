@@ -6,6 +6,7 @@
 #include <span>
 
 #include "proto/text.h"
+#include "signature/helpers.h"
 #include "signature/normalize.h"
 
 namespace crashfold {
@@ -14,15 +15,14 @@ namespace {
 constexpr size_t kDeepestHandler = 24;
 constexpr size_t kLambdaCallers = 6;
 
-bool is_script(const Crash& crash, const Frame& frame) {
-  return frame.symbol.empty() &&
-         (crash.format == "python" || crash.format == "v8" || crash.format == "spidermonkey");
+bool is_script(std::string_view format, const Frame& frame) {
+  return frame.symbol.empty() && (format == "python" || format == "v8" || format == "spidermonkey");
 }
 
-void name_function(Function& function, const Crash& crash) {
+void name_function(Function& function, std::string_view format) {
   const Frame& frame = *function.frame;
   std::string& name = function.verdict.name;
-  if (is_script(crash, frame)) {
+  if (is_script(format, frame)) {
     // Scripts have no qualified names, and every other file has a `run`.
     const std::string_view file =
         file_name(std::string_view(frame.file).substr(0, frame.file.find('?')));
@@ -87,8 +87,26 @@ void cut_nameless_ucx_plumbing(std::span<Function> functions) {
       --expected;
       function.verdict.role = named->verdict.role;
       function.verdict.rule = named->verdict.rule;
+      function.verdict.origin = named->verdict.origin;
+      if (named->has_action(Rule::Action::skip)) function.rule = named->rule;
     } else {
       expected = 0;
+    }
+  }
+}
+
+/// A learnt rule knows a handler only by its name, which another program may give to anything. It
+/// is for traces that hide the signal, so it yields to one that shows it.
+void reinstate_namesakes_of_handlers(std::span<Function> functions) {
+  const auto is_called_by_kernel = [&](const Function& function) {
+    return &function != &functions.back() && (&function + 1)->frame->pc == Pc::trampoline;
+  };
+  bool is_past_signal = false;
+  for (Function& function : functions) {
+    is_past_signal |= function.frame->pc == Pc::interrupted || function.frame->pc == Pc::trampoline;
+    if (function.verdict.role == Role::handler && function.verdict.origin.starts_with(kLearnt) &&
+        is_past_signal && !is_called_by_kernel(function)) {
+      function.verdict = {.frame = function.verdict.frame, .name = function.verdict.name};
     }
   }
 }
@@ -119,16 +137,27 @@ size_t handler_depth(std::span<const Function> functions) {
 
 }  // namespace
 
-std::vector<Function> judge_functions(const Crash& crash, const Rules& rules) {
+bool Function::is_closure() const {
+  return contains(place->name, "operator()") || contains(place->name, "lambda") ||
+         contains(place->name, "$_") || place->name.ends_with("_FUN") ||
+         place->name.ends_with("_M_invoke");
+}
+
+Subject Function::subject(std::string_view format) const {
+  return {is_named ? std::string_view(verdict.name) : "", module, place->file, format};
+}
+
+std::vector<Function> judge_functions(std::span<const Frame> frames, std::string_view format,
+                                      const Rules& rules) {
   std::vector<Function> functions;
-  for (std::uint32_t index = 0; const Frame& frame : crash.frames) {
+  for (std::uint32_t index = 0; const Frame& frame : frames) {
     const auto add = [&](const Place& place) {
       functions.push_back({&frame, &place, normalize_module(frame.module)});
       functions.back().verdict.frame = index;
       // Some printers name no module, but only glibc has these aliases.
       if (frame.module.empty() && place.name.starts_with("__GI_"))
         functions.back().module = "libc.so";
-      name_function(functions.back(), crash);
+      name_function(functions.back(), format);
     };
     std::ranges::for_each(frame.inlined, add);
     add(frame);
@@ -136,17 +165,21 @@ std::vector<Function> judge_functions(const Crash& crash, const Rules& rules) {
   }
   name_lambdas(functions);
   for (Function& function : functions) {
-    const std::string_view name = function.is_named ? std::string_view(function.verdict.name) : "";
-    function.rule = rules.first_match({name, function.module, function.place->file, crash.format});
+    function.rule = rules.first_match(function.subject(format));
     function.verdict.role = role_of(function);
-    if (function.rule != nullptr) function.verdict.rule = function.rule->name;
+    if (function.rule == nullptr) continue;
+    function.verdict.rule = function.rule->name;
+    function.verdict.origin = function.rule->origin;
   }
   cut_nameless_ucx_plumbing(functions);
+  reinstate_namesakes_of_handlers(functions);
   for (Function& function : std::span(functions).first(handler_depth(functions))) {
-    if (function.verdict.role != Role::handler)
-      function.verdict.rule = "above the interrupted frame";
+    if (function.verdict.role == Role::handler) continue;
     function.verdict.role = Role::handler;
+    function.verdict.rule = "above the interrupted frame";
+    function.verdict.origin.clear();
   }
+  mark_proven_helpers(functions);
   return functions;
 }
 

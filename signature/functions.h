@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,10 +20,17 @@ struct Function {
   Verdict verdict;
 
   [[nodiscard]] bool is_inlined() const { return place != frame; }
+  /// A lambda, which goes by the name of the function around it.
+  [[nodiscard]] bool is_closure() const;
+  [[nodiscard]] bool has_action(Rule::Action action) const {
+    return rule != nullptr && rule->action == action;
+  }
+  [[nodiscard]] Subject subject(std::string_view format) const;
 };
 
-/// The crash's functions, innermost first, each with its normalized name and the role that the
+/// A stack's functions, innermost first, each with its normalized name and the role that the
 /// trampoline and the rules give it. None is the culprit yet.
-std::vector<Function> judge_functions(const Crash& crash, const Rules& rules);
+std::vector<Function> judge_functions(std::span<const Frame> frames, std::string_view format,
+                                      const Rules& rules);
 
 }  // namespace crashfold

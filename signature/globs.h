@@ -17,6 +17,9 @@ class Globs {
   /// An empty text is unknown, and matches nothing.
   [[nodiscard]] bool match(std::string_view text) const;
 
+  /// As `match`, but no patterns allow anything.
+  [[nodiscard]] bool allow(std::string_view text) const { return empty() || match(text); }
+
  private:
   std::vector<std::string> exact_;  ///< Sorted.
   std::vector<std::string> wild_;

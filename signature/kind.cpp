@@ -1,5 +1,6 @@
 #include "signature/kind.h"
 
+#include <algorithm>
 #include <array>
 
 #include "proto/pattern.h"
@@ -16,7 +17,9 @@ std::string_view kind_shown_by(std::span<const Function> plumbing) {
   std::string_view kind;
   for (const Function& function : plumbing) {
     const bool shows_kind = function.rule != nullptr && !function.rule->kind.empty();
-    if (shows_kind && function.verdict.role != Role::handler && (kind.empty() || kind == "abort")) {
+    const bool is_aftermath =
+        function.verdict.role == Role::handler && !function.has_action(Rule::Action::handler);
+    if (shows_kind && !is_aftermath && (kind.empty() || kind == "abort")) {
       kind = function.rule->kind;
     }
   }
@@ -51,7 +54,10 @@ std::string_view kind_of_signal(std::string_view signal) {
 
 }  // namespace
 
-std::string kind_of(const Crash& crash, std::span<const Function> plumbing) {
+std::string kind_of(const Crash& crash, std::span<const Function> functions) {
+  const std::span plumbing(functions.begin(), std::ranges::find(functions, Role::own, [](auto& f) {
+                             return f.verdict.role;
+                           }));
   if (!crash.assertion.empty()) return "assertion: " + normalize_expression(crash.assertion);
   if (is_memory_error(crash)) return "";
   if (crash.fault == "stack-overflow") return "stack overflow";

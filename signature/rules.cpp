@@ -43,6 +43,10 @@ class RuleReader {
         rule.action = action(value);
       } else if (key == "kind") {
         rule.kind = text(value);
+      } else if (key == "fails") {
+        rule.fails = truth(value);
+      } else if (key == "any-expression") {
+        rule.any_expression = truth(value);
       } else if (key == "message") {
         rule.message = pattern(value);
       } else {
@@ -77,8 +81,13 @@ class RuleReader {
     refuse(
         key.source(),
         fmt::format("a rule has no \"{}\"; it takes name, action, function, module, file, format, "
-                    "except, kind, exception, assertion and message",
+                    "except, kind, fails, any-expression, exception, assertion and message",
                     key.str()));
+  }
+
+  [[nodiscard]] bool truth(const toml::node& value) const {
+    if (!value.is_boolean()) refuse(value.source(), "expected true or false");
+    return value.value_or(false);
   }
 
   [[nodiscard]] Pattern pattern(const toml::node& value) const {
@@ -121,11 +130,8 @@ bool Rule::asks_of_functions() const {
 }
 
 bool Rule::matches(const Subject& subject) const {
-  const auto allows = [](const Globs& globs, std::string_view text) {
-    return globs.empty() || globs.match(text);
-  };
-  return allows(formats, subject.format) && allows(modules, subject.module) &&
-         allows(functions, subject.function) && allows(files, subject.file) &&
+  return formats.allow(subject.format) && modules.allow(subject.module) &&
+         functions.allow(subject.function) && files.allow(subject.file) &&
          !except.match(subject.function);
 }
 

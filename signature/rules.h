@@ -16,6 +16,9 @@ namespace crashfold {
 /// Raise it when a change to the code in this folder gives some crash another signature.
 constexpr int kSignatureVersion = 1;
 
+/// How the origin of a learnt rule begins.
+constexpr std::string_view kLearnt = "learnt:";
+
 /// What a rule looks at: one function of a stack.
 struct Subject {
   std::string_view function;  ///< Normalized.
@@ -43,7 +46,9 @@ struct Rule {
   Globs files;
   Globs formats;
   Globs except;
-  std::string kind;  ///< The kind of fault that this function shows, above a culprit.
+  std::string kind;    ///< The kind of fault that this function shows, above a culprit.
+  bool fails = false;  ///< Calling it is a decision to fail, so its caller may be a fail helper.
+  bool any_expression = false;  ///< As a culprit, its assertions are one bug.
   /// What a `group` rule may also ask of the crash.
   Globs exceptions;
   Globs assertions;

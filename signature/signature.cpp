@@ -5,20 +5,15 @@
 #include <algorithm>
 #include <span>
 
-#include "proto/text.h"
 #include "signature/functions.h"
 #include "signature/kind.h"
-#include "signature/normalize.h"
 #include "signature/recursion.h"
+#include "signature/wording.h"
 
 namespace crashfold {
 namespace {
 
 constexpr size_t kCallersInVariant = 2;
-
-auto has_role(Role role) {
-  return [role](const Function& function) { return function.verdict.role == role; };
-}
 
 /// A helper's job is to abort or throw. If it faults instead, the bug is its own.
 void reinstate_faulting_helpers(std::span<Function> functions) {
@@ -38,42 +33,22 @@ std::vector<Function*> own_functions(std::span<Function> functions) {
 /// With nothing of the program's on the stack, the innermost function that there is.
 Function* last_resort(std::span<Function> functions) {
   for (const Role role : {Role::helper, Role::runtime}) {
-    const auto found = std::ranges::find_if(functions, has_role(role));
+    const auto found = std::ranges::find(functions, role, [](auto& f) { return f.verdict.role; });
     if (found != functions.end()) return &*found;
   }
   return nullptr;
 }
 
-/// What tells this program from others, for a culprit that every program has.
-std::string program_of(const Crash& crash, std::span<const Function> functions,
-                       const Function* culprit) {
-  if (!crash.program.empty()) return normalize_module(crash.program);
-  for (auto function = functions.rbegin(); function != functions.rend(); ++function) {
-    if (!function->module.empty() && !function->module.ends_with(".so")) return function->module;
+/// A Java root cause leaves out the frames that it shares with the exceptions around it, which may
+/// be all of the program's. Returns the functions of the nearest one that has any.
+std::vector<Function> enclosing_functions(const Crash& crash, const Rules& rules) {
+  if (crash.format != "java") return {};
+  for (auto stack = crash.other_stacks.rbegin(); stack != crash.other_stacks.rend(); ++stack) {
+    if (stack->label.starts_with("Suppressed")) continue;
+    std::vector<Function> functions = judge_functions(stack->frames, crash.format, rules);
+    if (!own_functions(functions).empty()) return functions;
   }
-  if (culprit != nullptr && culprit->verdict.role == Role::own && !culprit->place->file.empty()) {
-    return culprit->place->file;
-  }
-  // Nothing names it, so only the very same stack is the same bug.
-  KeyBuilder stack;
-  for (const Function& function : functions) {
-    stack.add(function.verdict.name).add(function.frame->address.value_or(0) & 0xfff);
-  }
-  return "stack " + stack.take().hex().substr(0, 8);
-}
-
-std::string culprit_text(const Crash& crash, std::span<const Function> functions,
-                         const Function* culprit) {
-  if (culprit == nullptr) return "unknown in " + program_of(crash, functions, culprit);
-  const std::string& name = culprit->verdict.name;
-  if (culprit->verdict.role != Role::own || name == "main" || name == "main.main") {
-    return fmt::format("{} in {}", name, program_of(crash, functions, culprit));
-  }
-  // A check's file and expression outlast a rebuild; a stripped library's offsets don't.
-  if (!culprit->is_named && !crash.assertion.empty() && !crash.message_file.empty()) {
-    return std::string(file_name(crash.message_file));
-  }
-  return name;
+  return {};
 }
 
 std::string variant_of(const Function* culprit, std::span<Function* const> own) {
@@ -87,33 +62,75 @@ std::string variant_of(const Function* culprit, std::span<Function* const> own) 
   return path.take().hex().substr(0, 8);
 }
 
+/// Fills in all that follows from the culprit, which it marks among `functions`.
+void blame(const Crash& crash, std::span<Function> functions, Signature& signature) {
+  const std::vector<Function*> own = own_functions(functions);
+  Function* culprit = recursion_culprit(crash, own);
+  if (culprit != nullptr) {
+    signature.kind = "stack overflow";
+    signature.notes.emplace_back(
+        "The recursion is endless, so the first name of its cycle stands for it.");
+  } else {
+    culprit = own.empty() ? last_resort(functions) : own.front();
+  }
+  if (culprit != nullptr && culprit->rule != nullptr && culprit->rule->any_expression &&
+      signature.kind.starts_with("assertion: ")) {
+    signature.kind = "assertion";
+    signature.notes.push_back(
+        fmt::format("The rule at {} leaves out the expression.", culprit->rule->origin));
+  }
+  signature.text = culprit_text(crash, functions, culprit, signature.notes);
+  if (!signature.kind.empty()) signature.text += fmt::format(" [{}]", signature.kind);
+  signature.variant = variant_of(culprit, own);
+  signature.provisional = culprit == nullptr || !culprit->is_named;
+  if (culprit == nullptr) return;
+  signature.culprit = *culprit->place;
+  if (signature.culprit.name.empty()) signature.culprit.name = culprit->verdict.name;
+  culprit->verdict.role = Role::culprit;
+}
+
+bool claims(const Rule& rule, const Crash& crash, std::span<const Function> functions) {
+  const auto matches = [&](const Function& function) {
+    return function.verdict.role != Role::handler && rule.matches(function.subject(crash.format));
+  };
+  return rule.action == Rule::Action::group && rule.formats.allow(crash.format) &&
+         rule.exceptions.allow(crash.exception) && rule.assertions.allow(crash.assertion) &&
+         (!rule.message || rule.message->occurs_in(crash.message)) &&
+         (!rule.asks_of_functions() || std::ranges::any_of(functions, matches));
+}
+
+void apply_group_rules(const Crash& crash, std::span<const Function> functions, const Rules& rules,
+                       Signature& signature) {
+  for (const auto& rule : rules.all()) {
+    if (!claims(*rule, crash, functions)) continue;
+    signature.notes = {
+        fmt::format("The rule at {} names this group. Without it, the signature is {}.",
+                    rule->origin, signature.text)};
+    signature.text = rule->name;
+    signature.provisional = false;
+    return;
+  }
+}
+
 }  // namespace
 
 Signature sign(const Crash& crash, const Rules& rules) {
-  std::vector<Function> functions = judge_functions(crash, rules);
-  Signature signature;
-  signature.kind =
-      kind_of(crash, {functions.begin(), std::ranges::find_if(functions, has_role(Role::own))});
-  if (signature.kind.empty() && !crash.signal.empty() && crash.signal != "SIGABRT") {
+  std::vector<Function> functions = judge_functions(crash.frames, crash.format, rules);
+  Signature signature{.kind = kind_of(crash, functions), .fault = crash.fault};
+  if (signature.kind.empty() && !crash.signal.empty() && crash.signal != "SIGABRT")
     reinstate_faulting_helpers(functions);
+
+  std::vector<Function> enclosing;
+  if (own_functions(functions).empty()) enclosing = enclosing_functions(crash, rules);
+  if (!enclosing.empty()) {
+    signature.notes.emplace_back(
+        "The root cause shows none of the program's code, so the culprit is that of the exception "
+        "around it.");
   }
+  blame(crash, enclosing.empty() ? functions : enclosing, signature);
+  apply_group_rules(crash, functions, rules, signature);
 
-  const std::vector<Function*> own = own_functions(functions);
-  Function* culprit = recursion_culprit(crash, own);
-  if (culprit != nullptr) signature.kind = "stack overflow";
-  if (culprit == nullptr) culprit = own.empty() ? last_resort(functions) : own.front();
-
-  signature.text = culprit_text(crash, functions, culprit);
-  if (!signature.kind.empty()) signature.text += fmt::format(" [{}]", signature.kind);
-  signature.fault = crash.fault;
   signature.group = fmt::format("{:016x}", hash64(signature.text));
-  signature.variant = variant_of(culprit, own);
-  signature.provisional = culprit == nullptr || !culprit->is_named;
-  if (culprit != nullptr) {
-    signature.culprit = *culprit->place;
-    if (signature.culprit.name.empty()) signature.culprit.name = culprit->verdict.name;
-    culprit->verdict.role = Role::culprit;
-  }
   for (Function& function : functions) signature.verdicts.push_back(std::move(function.verdict));
   return signature;
 }
