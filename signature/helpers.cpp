@@ -47,7 +47,8 @@ void mark_proven_helpers(std::span<Function> functions) {
     }
     if (!at->place->noreturn && !takes_complaint(at->place->function)) return;
     at->verdict.role = Role::helper;
-    at->verdict.rule = at->place->noreturn ? kNeverReturns : kTakesComplaint;
+    at->verdict.rule =
+        at->place->noreturn ? "fail helper: never returns" : "fail helper: takes a complaint";
     at = caller;
   }
 }

@@ -6,7 +6,6 @@
 #include <span>
 
 #include "signature/functions.h"
-#include "signature/helpers.h"
 #include "signature/kind.h"
 
 namespace crashfold {
@@ -62,7 +61,8 @@ std::string learn(const Crash& crash, const Rules& rules) {
   if (kind_of(crash, functions).empty()) return toml;
   for (const Function& function : functions) {
     const std::string& why = function.verdict.rule;
-    if (why == kNeverReturns || why == kTakesComplaint) add(function, why, "helper");
+    if (function.verdict.role == Role::helper && function.rule == nullptr)
+      add(function, why, "helper");
   }
   return toml;
 }

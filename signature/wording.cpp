@@ -18,14 +18,15 @@ bool is_main(std::string_view name) { return name == "main" || name == "main.mai
 
 /// Where nothing names the program, only the very same code is the same bug. Code that has no name
 /// is told by where it lies in its page; failing that, the whole stack is.
-std::string fingerprint(std::span<const Function> functions) {
+std::string fingerprint(const Crash& crash, std::span<const Function> functions) {
   KeyBuilder key;
   const auto page_offset = [](const Function& f) {
     return f.frame->address.value_or(0) & kPageMask;
   };
   auto at = std::ranges::find_if(functions,
                                  [](const Function& f) { return f.verdict.role != Role::handler; });
-  if (at != functions.end() && at->verdict.role == Role::unknown &&
+  // Only gdb marks libc's frames. In other printers this may be the trampoline, which all share.
+  if (crash.format == "gdb" && at != functions.end() && at->verdict.role == Role::unknown &&
       at->frame->address > kNearNull) {
     key.add(page_offset(*at));
     const auto named = std::find_if(at, functions.end(), [](auto& f) { return f.is_named; });
@@ -50,7 +51,7 @@ std::string program_of(const Crash& crash, std::span<const Function> functions,
     const std::string_view stem = file.substr(0, file.rfind('.'));
     return stem == "main" ? culprit->place->file : std::string(stem);
   }
-  return "stack " + fingerprint(functions).substr(0, 8);
+  return "stack " + fingerprint(crash, functions).substr(0, 8);
 }
 
 /// The nearest caller that is the program's and has another name.
