@@ -106,7 +106,22 @@ static void read_abort_message(void* argument) {
   copy_text(report->message, sizeof report->message, (*abort_message)->text);
 }
 
+/// glog keeps its first fatal message in a variable that it doesn't export.
+static void read_failed_check(void* argument) {
+  static const char kMark[] = "] Check failed: ";
+  Report* report = argument;
+  for (size_t i = 0; i < report->modules.count; ++i) {
+    const Module* module = &report->modules.list[i];
+    if (strstr(module->path, "libglog.so") == NULL || !is_in_abort(&report->trace)) continue;
+    const char* text = memmem(module->variables, module->variables_size, kMark, sizeof kMark - 1);
+    if (text == NULL) continue;
+    while (text > module->variables && text[-1] > ' ') --text;  // Back over "file:line".
+    copy_text(report->message, sizeof report->message, text);
+  }
+}
+
 void read_last_words(Report* report) {
   attempt(read_abort_message, report);
+  if (report->message[0] == '\0') attempt(read_failed_check, report);
   if (report->message[0] == '\0') attempt(read_exception, report);
 }

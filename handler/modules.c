@@ -41,6 +41,10 @@ static void describe_module(void* argument) {
   }
   for (size_t i = 0; i < count; ++i) {
     if (segments[i].p_type == PT_NOTE) read_notes(&segments[i], module);
+    if (segments[i].p_type == PT_LOAD && (segments[i].p_flags & PF_W) != 0) {
+      module->variables = (const char*)(module->bias + segments[i].p_vaddr);
+      module->variables_size = segments[i].p_memsz;
+    }
   }
 }
 
@@ -55,6 +59,7 @@ static uint8_t position_of(uintptr_t address, Modules* modules) {
   module->map = map;
   module->address = address;
   module->build_id_size = 0;
+  module->variables_size = 0;
   module->path[0] = '\0';
   return modules->count++;
 }

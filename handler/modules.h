@@ -11,6 +11,8 @@ typedef struct {
   const struct link_map* map;
   uintptr_t address;  ///< Of some code in it.
   uintptr_t bias;
+  const char* variables;  ///< Its last writable segment.
+  size_t variables_size;
   bool is_program;
   uint8_t build_id[64];
   uint8_t build_id_size;

@@ -39,6 +39,13 @@ TEST_CASE("glog still prints its trace") {
   CHECK(scene.reports() == "refine\n");
 }
 
+TEST_CASE("a record of glog's failed check has its expression") {
+  const Scene scene;
+  build_app(scene, "glog/logging.h", "CHECK_GT(argc, 1) << 7", "g++ app.cpp -lglog");
+  scene.play("LD_PRELOAD=$BUILD/lib/libcrashfold.so ./app 2>log");
+  CHECK(scene.reports() == "main in app [assertion: argc > 1]\n");
+}
+
 TEST_CASE("Abseil still prints its trace") {
   const Scene scene;
   build_app(scene, "absl/debugging/failure_signal_handler.h",
