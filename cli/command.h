@@ -21,6 +21,7 @@ extern const Command kSymbolize;
 extern const Command kIngest;
 extern const Command kList;
 extern const Command kShow;
+extern const Command kMatch;
 extern const Command kExport;
 extern const Command kRun;
 extern const Command kCapture;

@@ -69,6 +69,9 @@ class Tally {
     GroupList list;
     try {
       list = client.ask(request);
+      for (const auto& [id, counts] : shown) {
+        if (counts.is_new) summary.similar[id] = client.ask(FindSimilar{.group = id}).similar;
+      }
     } catch (const Error&) {
       // The crashes are stored. A daemon may take them from a user whom it shows nothing.
       for (const auto& [id, counts] : shown)
@@ -117,7 +120,9 @@ int run(Flags& flags) {
     }
   };
   const auto store = [&](const Batch& batch) {
-    const Receipt receipt = client.ask(batch.submit);
+    Submit suggesting;
+    if (options.json) (suggesting = batch.submit).suggest = true;
+    const Receipt receipt = client.ask(options.json ? suggesting : batch.submit);
     if (!options.json) {
       for (size_t i = 0; i < receipt.filings.size(); ++i) {
         const size_t stack = batch.submit.occurrences[i].stack;

@@ -1,7 +1,11 @@
 #include <fmt/core.h>
 
+#include <array>
+
 #include "cli/command.h"
 #include "cli/console.h"
+#include "proto/error.h"
+#include "proto/text.h"
 #include "report/summary.h"
 #include "service/client.h"
 
@@ -9,23 +13,59 @@ namespace crashfold::cli {
 namespace {
 
 struct Options {
-  std::uint32_t limit = 50;
+  ListGroups request{.limit = 50};
+  std::string since;
   bool json = false;
   Settings settings;
 
   void declare(Flags& flags) {
-    flags.option("-n,--limit", "N", limit, "List at most N groups, or all for 0 (default: 50)");
+    Filter& filter = request.filter;
+    flags.option("--since", "WHEN", since, "Only crashes since 30m, 24h, 7d or 2w ago, or a date");
+    flags.option("--status", "STATUS", filter.statuses,
+                 "Only groups that are open, resolved, ignored or regressed");
+    flags.option("--project", "NAME", filter.projects, "Only crashes of this project");
+    flags.option("--release", "NAME", filter.releases, "Only crashes of this release");
+    flags.option("--new-in", "RELEASE", filter.new_in,
+                 "Only this release's groups that no earlier release has");
+    flags.option("--host", "NAME", filter.hosts, "Only crashes on this host");
+    flags.option("--job", "ID", filter.jobs, "Only crashes of this job");
+    flags.option("--tag", "KEY[=VALUE]", filter.tags, "Only crashes with this tag");
+    flags.option("--signal", "SIGNAL", filter.signals, "Only crashes by this signal");
+    flags.option("--module", "NAME", filter.modules, "Only crashes with a frame in this module");
+    flags.option("--frame", "TEXT", filter.frames,
+                 "Only crashes with TEXT in a frame's function, file or module");
+    flags.choice("--sort", {"count", "recent", "growth"}, request.sort,
+                 "What comes first (default: count)");
+    flags.option("-n,--limit", "N", request.limit,
+                 "List at most N groups, or all for 0 (default: 50)");
     flags.flag("--json", json, "Print one JSON object for each group");
     flags.settings(settings, {Topic::store});
   }
 };
 
+Time parse_since(const std::string& text) {
+  using namespace std::chrono_literals;
+  constexpr std::array<std::pair<char, std::chrono::seconds>, 5> kUnits{
+      {{'s', 1s}, {'m', 1min}, {'h', 1h}, {'d', 24h}, {'w', 168h}}};
+  const auto amount =
+      parse_number<std::uint32_t>(std::string_view(text).substr(0, text.size() - 1));
+  for (const auto& [letter, unit] : kUnits) {
+    if (amount && text.ends_with(letter)) return std::max(now() - *amount * unit, Time());
+  }
+  for (const char* rest : {"", ":00", " 00:00:00"}) {
+    if (const auto time = parse_time(text + rest)) return *time;
+  }
+  fail("--since: \"{}\" is neither an age, such as 30m, 24h or 7d, nor a date, such as 2026-03-01",
+       text);
+}
+
 int run(Flags& flags) {
-  const auto options = flags.parse<Options>();
-  const GroupList list =
-      Client(options.settings, store::Access::read, warn).ask(ListGroups{.limit = options.limit});
+  auto options = flags.parse<Options>();
+  Filter& filter = options.request.filter;
+  if (!options.since.empty()) filter.since = parse_since(options.since);
+  const GroupList list = Client(options.settings, store::Access::read, warn).ask(options.request);
   if (!options.json) {
-    print(report::list_text(list, now(), output_style()));
+    print(report::list_text(list, now(), output_style(), filter));
     return kDone;
   }
   std::string lines;
@@ -42,7 +82,13 @@ int run(Flags& flags) {
 
 const Command kList{"list", "List the stored bugs, commonest first", R"(
   crashfold list
+  crashfold list --since 7d --status open --sort growth
+  crashfold list --host node07 --signal SIGBUS
+  crashfold list --frame Grid::refine --tag queue=gpu
+  crashfold list --new-in 2.4.1
   crashfold list --limit 0 --json | jq -r '[.count, .signature] | @tsv'
+
+Counts are of the crashes that pass every filter, from the full hour before --since.
 )",
                     run};
 

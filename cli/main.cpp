@@ -13,8 +13,8 @@ using Arguments = std::vector<std::string>;
 
 const std::vector<const Command*>& commands() {
   static const std::vector<const Command*> table{
-      &kSymbolize, &kIngest, &kList,    &kShow,      &kExport, &kRun,
-      &kCapture,   &kDoctor, &kSymbols, &kAddr2line, &kServe,
+      &kSymbolize, &kIngest,  &kList,   &kShow,    &kMatch,     &kExport,
+      &kRun,       &kCapture, &kDoctor, &kSymbols, &kAddr2line, &kServe,
   };
   return table;
 }

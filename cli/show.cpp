@@ -2,12 +2,30 @@
 #include "cli/console.h"
 #include "cli/group_options.h"
 #include "report/group.h"
+#include "report/queries.h"
 
 namespace crashfold::cli {
 namespace {
 
+struct Options : GroupOptions {
+  std::string by;
+
+  void declare(Flags& flags) {
+    flags.option("--by", "WHAT", by,
+                 "Count its crashes by host, rank, release, job, project, variant, day or tag:KEY");
+    GroupOptions::declare(flags);
+  }
+};
+
 int run(Flags& flags) {
-  const auto options = flags.parse<GroupOptions>();
+  const auto options = flags.parse<Options>();
+  if (!options.by.empty()) {
+    const Breakdown breakdown = Client(options.settings, store::Access::read, warn)
+                                    .ask(BreakDown{.group = options.group, .by = options.by});
+    print(options.json ? to_json(breakdown) + '\n'
+                       : report::breakdown_text(breakdown, output_style()));
+    return kDone;
+  }
   const GroupDetail group = options.fetch();
   print(options.json ? to_json(group) + '\n'
                      : report::group_text(group, options.frames(), output_style()));
@@ -19,6 +37,7 @@ int run(Flags& flags) {
 const Command kShow{"show", "Show one bug: its stack, source, counts, hosts and variants", R"(
   crashfold show 9f2c41d07be3
   crashfold show 9f2c --all-frames
+  crashfold show 9f2c --by host    # one bad node, or all of them?
   crashfold show 9f2c --map /builds/mesh=$HOME/mesh    # where the sources are now
 )",
                     run};

@@ -11,7 +11,7 @@
 namespace crashfold {
 
 /// What a store knows of one stack.
-struct Match {
+struct StackMatch {
   Signature signature;         ///< Without verdicts.
   std::optional<Group> known;  ///< The group that it would go to, if that has crashes.
   std::vector<Similar> similar;
@@ -24,8 +24,8 @@ struct Match {
 };
 
 struct Matches {
-  std::vector<Match> matches;  ///< One a stack.
-  std::vector<Key> stored;     ///< Those of the events that are stored.
+  std::vector<StackMatch> matches;  ///< One a stack.
+  std::vector<Key> stored;          ///< Those of the events that are stored.
 
   static void fields(auto& self, auto& field) {
     field.always("matches", self.matches);
@@ -49,7 +49,7 @@ struct MatchStacks {
 /// A line of `match --json`. Only ever written.
 struct MatchedCrash {
   Crash crash;
-  Match match;
+  StackMatch match;
   bool repeat = false;  ///< This very event is stored.
 
   static void fields(auto& self, auto& field) {

@@ -4,6 +4,7 @@
 
 #include "proto/text.h"
 #include "report/other_stacks.h"
+#include "report/queries.h"
 #include "report/table.h"
 
 namespace crashfold::report {
@@ -132,7 +133,12 @@ std::string group_text(const GroupDetail& group, Frames frames, const Style& sty
     const std::string padded = fmt::format("  {:<{}}", label, kLabelWidth - 2);
     text += wrapped(style.paint(Tone::dim, padded), value, kLabelWidth, style);
   }
-  text += variants(group, style);
+  if (group.trend.counts.size() > 1) {
+    text += fmt::format("{}{} ({} h a bar)\n",
+                        style.paint(Tone::dim, fmt::format("{:<{}}", "  Trend", kLabelWidth)),
+                        sparkline(group.trend), number(group.trend.hours));
+  }
+  text += variants(group, style) + similar_text(group.similar, style);
   if (group.former_id.empty() && !group.successors.empty()) text += '\n' + successors(group, style);
   return text +
          fmt::format("\nNext: crashfold export {} > report.md\n", one_line(short_id(group.id)));

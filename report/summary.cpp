@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "proto/text.h"
 #include "report/facts.h"
+#include "report/queries.h"
 #include "report/table.h"
 
 namespace crashfold::report {
@@ -16,6 +18,8 @@ std::string group_table(std::vector<Row> rows, const Column& third, const Style&
   return table({{"GROUP"},
                 {"COUNT", Cut::never, true},
                 third,
+                {"GROWTH", Cut::never, true},
+                {"TREND"},
                 {"STATUS"},
                 {"CAUSE", Cut::end},
                 {"CULPRIT", Cut::start},
@@ -28,17 +32,20 @@ Row group_row(const Group& group, std::string third, Cell status, const Style& s
   return {{short_id(group.id)},
           {number(group.count)},
           {std::move(third)},
+          {group.growth ? fmt::format("{:+}", *group.growth) : ""},
+          {style.is_narrow() ? "" : sparkline(group.trend)},
           std::move(status),
           {cause(group)},
           {culprit_name(group), Tone::strong},
           {style.is_narrow() ? std::string(file_name(where)) : where}};
 }
 
-std::string ending(std::int64_t left_out, const Group& first) {
+std::string ending(std::int64_t left_out, const Group& first, std::string_view notes = "") {
   const std::string more =
       left_out > 0 ? fmt::format("  … and {} more: crashfold list --limit 0\n", number(left_out))
                    : "";
-  return fmt::format("{}\nNext: crashfold show {}\n", more, one_line(short_id(first.id)));
+  return fmt::format("{}{}{}\nNext: crashfold show {}\n", more, notes.empty() ? "" : "\n", notes,
+                     one_line(short_id(first.id)));
 }
 
 }  // namespace
@@ -72,8 +79,17 @@ std::string ingest_text(const IngestSummary& summary, const Style& style) {
     rows.push_back(group_row(group, totals_differ ? number(added) : "",
                              is_new ? Cell{"new", Tone::fresh} : Cell{group.status}, style));
   }
+  std::string resemblances;
+  std::set<std::string> mentioned;
+  for (const auto& [id, similar] : summary.similar) {
+    // Two new groups may each be the other's nearest.
+    if (similar.empty() || mentioned.contains(id + similar[0].group)) continue;
+    mentioned.insert(similar[0].group + id);
+    resemblances += resemblance_line(id, similar, style);
+  }
   return text + untraced + "\n\n" + group_table(rows, {"ADDED", Cut::never, true}, style) +
-         ending(summary.group_count - std::ssize(rows), summary.entries.front().group);
+         ending(summary.group_count - std::ssize(rows), summary.entries.front().group,
+                resemblances);
 }
 
 std::string news_line(const IngestSummary::Entry& entry, Time now, const Style& style) {
@@ -86,7 +102,8 @@ std::string news_line(const IngestSummary::Entry& entry, Time now, const Style& 
                      where.empty() ? "" : "  " + one_line(where));
 }
 
-std::string list_text(const GroupList& list, Time now, const Style& style) {
+std::string list_text(const GroupList& list, Time now, const Style& style, const Filter& filter) {
+  if (list.groups.empty() && filter != Filter{}) return "No stored crash passes these filters.\n";
   if (list.groups.empty()) return "No crashes are stored yet.\n\nNext: crashfold ingest LOG\n";
   const bool hide_status =
       style.is_narrow() &&
@@ -97,8 +114,10 @@ std::string list_text(const GroupList& list, Time now, const Style& style) {
     rows.push_back(group_row(group, style.is_narrow() ? "" : age(group.last_seen, now),
                              {hide_status ? "" : group.status}, style));
   }
-  return style.paint(Tone::strong, crashes_in_groups(list.crash_count, list.group_count)) + "\n\n" +
-         group_table(rows, {"LAST SEEN"}, style) +
+  std::string scope = filter.new_in.empty() ? "" : " new in " + one_line(filter.new_in);
+  if (filter.since) scope += " since " + date(floor<std::chrono::hours>(*filter.since));
+  return style.paint(Tone::strong, crashes_in_groups(list.crash_count, list.group_count)) + scope +
+         "\n\n" + group_table(rows, {"LAST SEEN"}, style) +
          ending(list.group_count - std::ssize(rows), list.groups.front());
 }
 

@@ -21,7 +21,8 @@ struct IngestSummary {
   std::int64_t group_count = 0;
   std::int64_t new_groups = 0;
   std::int64_t signals_without_trace = 0;
-  std::vector<Entry> entries;  ///< Those to show.
+  std::vector<Entry> entries;                           ///< Those to show.
+  std::map<std::string, std::vector<Similar>> similar;  ///< To each new one of them.
 };
 
 std::string ingest_text(const IngestSummary& summary, const Style& style);
@@ -29,7 +30,8 @@ std::string ingest_text(const IngestSummary& summary, const Style& style);
 /// One group's gain, while a live log is read.
 std::string news_line(const IngestSummary::Entry& entry, Time now, const Style& style);
 
-std::string list_text(const GroupList& list, Time now, const Style& style);
+std::string list_text(const GroupList& list, Time now, const Style& style,
+                      const Filter& filter = {});
 
 /// "512 crashes in 2 groups"
 std::string crashes_in_groups(std::int64_t crashes, std::int64_t groups);

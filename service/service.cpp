@@ -86,7 +86,9 @@ struct Route {
 template <typename Request>
 Route route() {
   return {Request{}.request, [](Service& service, std::string_view json, const Caller& caller) {
-            auto result = service.handle(read_request<Request>(json));
+            auto request = read_request<Request>(json);
+            if constexpr (std::is_same_v<Request, Submit>) request.suggest &= caller.may_query;
+            auto result = service.handle(request);
             if constexpr (std::is_same_v<Request, ShowGroup>) {
               result.line_from_binary &= !caller.is_shared;
               result.source = find_source_under(caller.source_roots, result, caller.user);
@@ -113,11 +115,25 @@ Receipt Service::handle(const Submit& request) {
     signature = stored[i] ? std::move(*stored[i]) : sign(stacks[i].sample->symbolized, rules());
     receipt.signatures.emplace_back(signature).verdicts.clear();
   }
-  receipt.filings = store_.record(stacks, request.occurrences);
+  receipt.filings = store_.record(stacks, request.occurrences, request.suggest);
   return receipt;
 }
 
 GroupList Service::handle(const ListGroups& request) { return store_.list(request); }
+
+Breakdown Service::handle(const BreakDown& request) { return store_.break_down(request); }
+
+SimilarGroups Service::handle(const FindSimilar& request) {
+  return {store_.similar(request.group)};
+}
+
+Matches Service::handle(const MatchStacks& request) {
+  Matches result{.stored = store_.stored(request.events)};
+  for (const Crash& stack : request.stacks) {
+    result.matches.push_back(store_.match(stack, sign(stack, rules())));
+  }
+  return result;
+}
 
 MissingModules Service::handle(const ListMissing& request) { return store_.missing(request); }
 
@@ -149,8 +165,10 @@ GroupDetail Service::handle(const ShowGroup& request) {
 }
 
 std::string Service::handle_json(std::string_view request, const Caller& caller) {
-  static const std::array routes{route<Submit>(),      route<ListGroups>(), route<ShowGroup>(),
-                                 route<ListMissing>(), route<FindStacks>(), route<ImproveStacks>()};
+  static const std::array routes{
+      route<Submit>(),      route<ListGroups>(),  route<ShowGroup>(),
+      route<MatchStacks>(), route<FindSimilar>(), route<BreakDown>(),
+      route<ListMissing>(), route<FindStacks>(),  route<ImproveStacks>()};
   const std::string name = read_request<Greeting>(request).request;
   if (!caller.may_query && name != Submit{}.request) {
     throw BadRequest(

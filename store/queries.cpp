@@ -1,10 +1,14 @@
+#include "store/queries.h"
+
 #include <algorithm>
 #include <map>
 
 #include "proto/error.h"
 #include "proto/json.h"
 #include "proto/text.h"
+#include "store/similar.h"
 #include "store/store.h"
+#include "store/trends.h"
 
 namespace crashfold {
 namespace {
@@ -149,6 +153,14 @@ void add_contexts(Connection& db, GroupDetail& group) {
 
 }  // namespace
 
+std::string store::open_group(Connection& db, std::string_view prefix) {
+  return current_id(db, full_id(db, prefix));
+}
+
+Group store::group_summary(Connection& db, const std::string& id) {
+  return summary_of(db, id, variants_of(db, id));
+}
+
 std::vector<std::optional<Signature>> Store::signatures(std::span<const SignedStack> stacks) {
   const store::Transaction moment(db_, store::Access::read);
   std::vector<std::optional<Signature>> found;
@@ -160,31 +172,6 @@ std::vector<std::optional<Signature>> Store::signatures(std::span<const SignedSt
   return found;
 }
 
-GroupList Store::list(const ListGroups& request) {
-  const store::Transaction moment(db_, store::Access::read);
-  std::vector<std::string> ids;
-  ids.reserve(request.groups.size());
-  for (const std::string& prefix : request.groups)
-    ids.push_back(current_id(db_, full_id(db_, prefix)));
-  GroupList list;
-  if (ids.empty()) {
-    auto rows = db_.query(R"(SELECT group_id, sum(count) FROM stacks GROUP BY group_id
-                             ORDER BY 2 DESC, max(last_seen) DESC, 1)");
-    std::string id;
-    for (std::int64_t count = 0; rows.next(id, count); ++list.group_count) {
-      list.crash_count += count;
-      if (request.limit == 0 || ids.size() < request.limit) ids.push_back(id);
-    }
-  }
-  for (const std::string& id : ids) {
-    list.groups.push_back(summary_of(db_, id, variants_of(db_, id)));
-    if (request.groups.empty()) continue;
-    ++list.group_count;
-    list.crash_count += list.groups.back().count;
-  }
-  return list;
-}
-
 StoredGroup Store::group(std::string_view prefix, size_t max_variants) {
   const store::Transaction moment(db_, store::Access::read);
   const std::string asked = full_id(db_, prefix);
@@ -193,6 +180,8 @@ StoredGroup Store::group(std::string_view prefix, size_t max_variants) {
   StoredGroup stored{{summary_of(db_, id, variants)}, sample_of(db_, best_stack(variants))};
   if (asked != id) stored.detail.former_id = asked;
   stored.detail.successors = successors_of(db_, asked);
+  stored.detail.trend = store::lifetime_trend(db_, stored.detail);
+  stored.detail.similar = store::similar_to_group(db_, id);
   add_hosts(db_, stored.detail);
   add_contexts(db_, stored.detail);
   stored.detail.variant_count = std::ssize(variants);

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "proto/json.h"
+#include "store/similar.h"
 #include "store/stacks.h"
 #include "store/store.h"
 
@@ -142,12 +143,17 @@ class Recorder {
 }  // namespace
 
 std::vector<Filing> Store::record(std::span<const SignedStack> stacks,
-                                  std::span<const Occurrence> occurrences) {
+                                  std::span<const Occurrence> occurrences, bool suggest) {
   store::Transaction transaction(db_, store::Access::write);
   Recorder recorder(db_, stacks);
   std::vector<Filing> filings;
   filings.reserve(occurrences.size());
-  for (const Occurrence& occurrence : occurrences) filings.push_back(recorder.add(occurrence));
+  for (const Occurrence& occurrence : occurrences) {
+    Filing& filing = filings.emplace_back(recorder.add(occurrence));
+    if (!suggest || !filing.is_new) continue;
+    filing.similar = store::similar_to_group(db_, filing.group);
+    for (Similar& other : filing.similar) other.count = 0;  // The totals are yet to be written.
+  }
   recorder.write_totals();
   transaction.commit();
   return filings;

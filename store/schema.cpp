@@ -158,14 +158,17 @@ CREATE INDEX stack_hours_by_stack ON stack_hours (stack, hour);
 
 -- What a stack is compared by; see store/outline.h.
 CREATE TABLE outlines (
-  stack INTEGER PRIMARY KEY,
-  steps TEXT NOT NULL
+  stack   INTEGER PRIMARY KEY,
+  variant INTEGER NOT NULL,  -- a hash of its signature and variant
+  steps   TEXT NOT NULL
 );
+CREATE INDEX outlines_by_variant ON outlines (variant, stack);
 
 -- The stacks whose outlines have each term, which is a hash, and how many those are.
 CREATE TABLE postings (
-  term  INTEGER NOT NULL,
-  stack INTEGER NOT NULL,
+  term   INTEGER NOT NULL,
+  stack  INTEGER NOT NULL,
+  weight INTEGER NOT NULL,
   PRIMARY KEY (term, stack)
 ) WITHOUT ROWID;
 

@@ -5,6 +5,7 @@
 
 #include "proto/json.h"
 #include "proto/text.h"
+#include "store/similar.h"
 
 namespace crashfold::store {
 namespace {
@@ -76,6 +77,7 @@ void describe(Connection& db, Id stack, const Crash& symbolized, const Signature
   db.run("UPDATE samples SET signal = $2, signature = $3, symbolized = $4 WHERE stack = $1", stack,
          symbolized.signal, to_json(brief), to_json(symbolized));
   write_modules(db, stack, symbolized, signature);
+  index_stack(db, stack, symbolized, signature);
 }
 
 void move(Connection& db, Id stack, const std::string& group, Moves& moves) {

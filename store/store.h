@@ -37,9 +37,9 @@ class Store {
   std::vector<std::optional<Signature>> signatures(std::span<const SignedStack> stacks);
 
   /// Durably stores the occurrences whose keys are new, and the stacks that they point to.
-  /// A repeat changes nothing.
+  /// A repeat changes nothing. With `suggest`, a new group names the earlier ones that are like it.
   std::vector<Filing> record(std::span<const SignedStack> stacks,
-                             std::span<const Occurrence> occurrences);
+                             std::span<const Occurrence> occurrences, bool suggest = false);
 
   MissingModules missing(const ListMissing& request);
   StoredStacks stacks(const FindStacks& request);
@@ -49,7 +49,7 @@ class Store {
   GroupList list(const ListGroups& request);
   Breakdown break_down(const BreakDown& request);
   /// The group that `symbolized` would go to if it has crashes, and the groups that are like it.
-  Match match(const Crash& symbolized, const Signature& signature);
+  StackMatch match(const Crash& symbolized, const Signature& signature);
   /// Those of `events` that are stored.
   std::vector<Key> stored(std::span<const Key> events);
   std::vector<Similar> similar(std::string_view prefix);

@@ -1,0 +1,34 @@
+#include "store/outline.h"
+#include "store/queries.h"
+#include "store/similar.h"
+#include "store/store.h"
+
+namespace crashfold {
+
+StackMatch Store::match(const Crash& symbolized, const Signature& signature) {
+  const store::Transaction moment(db_, store::Access::read);
+  const std::string group = store::find_place(db_, signature).group;
+  StackMatch match{.signature = signature};
+  match.signature.verdicts.clear();
+  if (db_.value<bool>("SELECT 1 FROM stacks WHERE group_id = $1 LIMIT 1", group)) {
+    match.known = store::group_summary(db_, group);
+  }
+  match.similar = store::similar_to_outline(db_, store::outline_of(symbolized, signature), group);
+  return match;
+}
+
+std::vector<Key> Store::stored(std::span<const Key> events) {
+  const store::Transaction moment(db_, store::Access::read);
+  std::vector<Key> found;
+  for (const Key& key : events) {
+    if (db_.value<bool>("SELECT 1 FROM occurrences WHERE key = $1", key)) found.push_back(key);
+  }
+  return found;
+}
+
+std::vector<Similar> Store::similar(std::string_view prefix) {
+  const store::Transaction moment(db_, store::Access::read);
+  return store::similar_to_group(db_, store::open_group(db_, prefix));
+}
+
+}  // namespace crashfold

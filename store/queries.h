@@ -1,0 +1,19 @@
+#pragma once
+
+// What the store's queries share. All of these need a transaction.
+
+#include <string>
+#include <string_view>
+
+#include "proto/group.h"
+#include "store/connection.h"
+
+namespace crashfold::store {
+
+/// The id of the group that `prefix` opens today. Throws `Error` unless it names exactly one.
+std::string open_group(Connection& db, std::string_view prefix);
+
+/// A group that has crashes, with the totals of all of them and no trend.
+Group group_summary(Connection& db, const std::string& id);
+
+}  // namespace crashfold::store

@@ -1,0 +1,40 @@
+#include "store/trends.h"
+
+#include <algorithm>
+
+namespace crashfold::store {
+
+Trend empty_trend(Hour first, Hour last, std::int64_t steps) {
+  const std::int64_t span = std::max<std::int64_t>(last - first + 1, 1);
+  const std::int64_t hours = (span + steps - 1) / steps;
+  const std::int64_t used = (span + hours - 1) / hours;
+  return {start_of(last + 1 - used * hours), hours, std::vector<std::int64_t>(used)};
+}
+
+void fill_trends(const Selection& selection, Hour first,
+                 const std::unordered_map<Id, Trend*>& trends) {
+  std::vector<Id> stacks;
+  stacks.reserve(trends.size());
+  for (const auto& [stack, trend] : trends) stacks.push_back(stack);
+  selection.for_each_hour(stacks, first, [&](Id stack, Hour hour, std::int64_t count) {
+    const auto found = trends.find(stack);
+    if (found == trends.end()) return;
+    auto& [start, hours, counts] = *found->second;
+    // A host whose clock runs ahead counts in the last step.
+    counts[std::clamp<std::int64_t>((hour - hour_of(start)) / hours, 0, std::ssize(counts) - 1)] +=
+        count;
+  });
+}
+
+Trend lifetime_trend(Connection& db, const Group& group) {
+  constexpr std::int64_t kSteps = 48;
+  const Hour first = hour_of(group.first_seen);
+  Trend trend = empty_trend(first, hour_of(std::max(now(), group.last_seen)), kSteps);
+  std::unordered_map<Id, Trend*> trends;
+  auto rows = db.query("SELECT id FROM stacks WHERE group_id = $1", group.id);
+  for (Id stack = 0; rows.next(stack);) trends[stack] = &trend;
+  fill_trends(Selection(db, {}), first, trends);
+  return trend;
+}
+
+}  // namespace crashfold::store
