@@ -42,9 +42,10 @@ std::string fingerprint(const Crash& crash, std::span<const Function> functions)
 std::string program_of(const Crash& crash, std::span<const Function> functions,
                        const Function* culprit) {
   if (!crash.program.empty()) return normalize_module(crash.program);
-  for (auto function = functions.rbegin(); function != functions.rend(); ++function) {
-    if (!function->module.empty() && !function->module.ends_with(".so")) return function->module;
-  }
+  const auto outermost = std::find_if(functions.rbegin(), functions.rend(), [](auto& function) {
+    return !function.module.empty() && !function.module.ends_with(".so");
+  });
+  if (outermost != functions.rend()) return outermost->module;
   if (culprit != nullptr && culprit->verdict.role == Role::own && !culprit->place->file.empty()) {
     // The file with `main` in it tends to have the program's name, which other printers give.
     const std::string_view file = file_name(culprit->place->file);
