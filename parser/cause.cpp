@@ -14,6 +14,7 @@ size_t read_last_words(std::span<const std::string_view> lines, Cause& cause) {
   static const Pattern fatal(
       R"((?:\S+:\d+[:\]].*)?(?:[Aa]ssertion [`'"].*['"] failed|(?:Check|[Aa]ssertion) failed: ).*)"
       R"(|(?:free|malloc|realloc|munmap_chunk|malloc_consolidate|mremap_chunk)\(\): .*)"
+      R"(|\S+: \d+: FAILED (?:ceph_)?assert\(.*)"
       R"(|double free or corruption.*|corrupted (?:size vs|double-linked).*)"
       R"(|(?:stack smashing|buffer overflow) detected|pure virtual method called)"
       R"(|terminate called without an active exception|\bF\d{4,8} [\d:. ]+ \S+:\d+\] .*)");
@@ -44,9 +45,10 @@ std::string signal_in(std::string_view text) {
   static const Pattern named(
       R"(\bSIG(?:SEGV|ABRT|BUS|FPE|ILL|TRAP|SYS|TERM|QUIT|XCPU|PIPE|INT)\b)");
   static const Pattern numbered(R"((?i)\bsig(?:nal)?[ :=#(]*(\d\d?)\b)");
-  static constexpr std::array<std::array<std::string_view, 2>, 8> kDescriptions{{
+  static constexpr std::array<std::array<std::string_view, 2>, 9> kDescriptions{{
       {"egmentation fault", "SIGSEGV"},
       {"egmentation Fault", "SIGSEGV"},
+      {"EXC_BAD_ACCESS", "SIGSEGV"},
       {"Bus error", "SIGBUS"},
       {"Floating point exception", "SIGFPE"},
       {"Floating-point exception", "SIGFPE"},

@@ -42,9 +42,10 @@ bool is_in_libc(const Frame& frame) {
 bool may_be_trampoline(const Frame& frame) {
   if (is_trampoline_by_name(frame.symbol)) return true;
   if (!frame.symbol.empty()) return false;
-  if (frame.module.empty() || contains(frame.module, "vdso")) return true;
+  if ((frame.module.empty() && !frame.offset) || contains(frame.module, "vdso")) return true;
   // glibc aligns it, and some printers subtract 1 from it.
-  return is_in_libc(frame) && (frame.offset.value_or(frame.address.value_or(0)) + 1) % 16 <= 1;
+  return (frame.module.empty() || is_in_libc(frame)) &&
+         (frame.offset.value_or(frame.address.value_or(0)) + 1) % 16 <= 1;
 }
 
 void mark_trampoline(std::vector<Frame>& frames, size_t depth) {

@@ -99,6 +99,7 @@ void absorb(Draft& first, Draft& second, Relation relation) {
   a.text = text.substr(0, limits::kSampleBytes);
   if (a.event.host.empty() && !a.event.pid) a.event.host = b.event.host;
   if (!a.event.pid) a.event.pid = b.event.pid;
+  if (a.format == "glog" && b.format == "glog" && a.signal.empty()) a.signal = b.signal;
   first.sequel = second.sequel;
   second.is_dropped = true;
 }

@@ -81,6 +81,17 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   return read_field(line, open, piece);
 }
 
+size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
+  static const Pattern killed(R"((?:abnormally with signal |code=\w+, status=)\d+/([A-Z]+))");
+  for (size_t i = lines.size(); i-- > 0 && lines.size() - i <= 6;) {
+    if (const Match found = killed.search(lines[i])) {
+      cause.signal = "SIG" + std::string(found[1]);
+      return lines.size() - i;
+    }
+  }
+  return 0;
+}
+
 bool finish(Trace& trace) {
   std::vector<Frame>& first = trace.sections[0].frames;
   if (first[0].address) return true;
@@ -103,6 +114,7 @@ extern const Format coredump{
     .line_start = R"(#\d+ +0x[0-9a-f]{16} |Stack trace of thread)",
     .line_end = R"( \+ 0x[0-9a-f]+\))",
     .read = read,
+    .read_preamble = read_preamble,
     .finish = finish,
     .patience = 1000,  // Each module may have several lines of metadata.
 };

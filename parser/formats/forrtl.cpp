@@ -24,11 +24,13 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern row(R"((\S+)? +([0-9A-F]{16}|[0-9A-F]{8}) +(\S+) +(\d+|Unknown) +(\S+)$)");
   if (const Match found = row.search(line); found && (open != nullptr || found[2].size() == 16)) {
     Frame& frame = piece.content;
-    if (found[1] != "Unknown") frame.module = found[1];
+    if (found[1] != "Unknown" && found[1] != ".") frame.module = found[1];
     frame.address = parse_hex(found[2]);
     if (*frame.address >> 32 == 0 && !frame.module.empty()) frame.offset = frame.address;
     set_symbol(frame, found[3]);
     set_source(frame, found[5], found[4]);
+    // A table is written in one go, so a row follows the one above, whoever else has died.
+    piece.index = open == nullptr ? 0 : open->last_index.value_or(-1) + 1;
     return piece.is(Piece::frame, found.start, Piece::open);
   }
   if (const Match found = header.search(line)) return piece.is(Piece::header, found.start);
@@ -51,6 +53,10 @@ bool finish(Trace& trace) {
   for (size_t i = 0; i + 2 < std::min<size_t>(frames.size(), 10) && !trace.crash.signal.empty();
        ++i) {
     if (frames[i].line > 0) break;
+    if (frames[i].symbol.starts_with("for__signal_handl") && frames[i + 1].symbol.empty()) {
+      mark_trampoline(frames, i + 1);
+      break;
+    }
     if (frames[i].symbol.empty() &&
         (frames[i].module.starts_with("libpthread") || frames[i].module.starts_with("libc-") ||
          frames[i].module.starts_with("libc."))) {

@@ -22,7 +22,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern header(
       R"(Backtrace for this error:|(?:Error termination|Program aborted)\. Backtrace:)");
   static const Pattern frame(
-      R"(#(\d{1,3}) +(0x[0-9A-Fa-f]+|[fF]{8,16})(?: in (\S+)(?: at (\S+):(\d+))?)?$)");
+      R"(#(\d{1,3}) +(0x[0-9A-Fa-f]+|[fF]{8,16})(?: in (\S+)(?: at (\S+):(\d+|\?)(?: \(discriminator \d+\))?)?)?$)");
   static const Pattern location(R"(^\s*at (\S+):(\d+)$)");
   static const Pattern cut(R"(^\s*(?:at(?: \S*)?|#\d+ +0x\w+ in)$)");
   if (const Match found = frame.search(line); found && (open != nullptr || !found[3].empty())) {

@@ -31,6 +31,10 @@ bool has_module_and_offset(const Frame& frame) {
          (frame.symbol_offset || frame.offset != frame.address || contains(frame.module, "/"));
 }
 
+bool is_plainly_a_frame(const Frame& frame) {
+  return has_module_and_offset(frame) || frame.symbol_offset || frame.line > 0;
+}
+
 bool has_reached_its_start(const Trace& trace) {
   const auto last = std::span(trace.frames()).last(std::min<size_t>(trace.frames().size(), 2));
   return std::ranges::any_of(last, [](const Frame& frame) {
@@ -48,14 +52,53 @@ size_t read_number(std::string_view line, size_t frame_start, Piece& piece) {
   return found.start;
 }
 
+/// Ceph counts from `1: `, which is also srun's label, and may print a name alone: `4: main()`.
+bool read_counted(std::string_view line, const Trace* open, Piece& piece) {
+  static const Pattern counted(R"((?:^|\s)(\d{1,3}): (?:([\w:]+)\(\)|(\(.*\) |/\S+ )\[0x\w+\])$)");
+  if (!contains(line, ": ")) return false;
+  const Match found = counted.search(line);
+  if (!found) return false;
+  const auto index = parse_number<int>(found[1]);
+  const bool is_next = open != nullptr && index == open->last_index.value_or(0) + 1 &&
+                       (open->last_index || (open->is_announced && !open->has_frames()));
+  if (!is_next && !found[3].starts_with('(')) return false;
+  piece.index = index;
+  piece.content.symbol = found[2];
+  return (!found[2].empty() || read_glibc_frame(line, piece.content)) &&
+         piece.is(Piece::frame, found.start);
+}
+
+/// A thread in one of macOS's crash reports.
+bool read_thread(std::string_view line, Piece& piece) {
+  static const Pattern thread(R"(^(Thread \d+)( Crashed)?:(?::.*)?$)");
+  const Match found = line.starts_with("Thread ") ? thread.search(line) : Match();
+  piece.label = found[1];
+  piece.crashing = !found[2].empty();
+  return found && piece.is(Piece::section);
+}
+
+/// MySQL and MariaDB explain themselves at length between their signal and their frames.
+bool read_apology(std::string_view line, const Trace* open, Piece& piece) {
+  constexpr size_t kLongestApology = 3000;
+  if (contains(line, "mysqld got signal ") || contains(line, "mariadbd got signal ")) {
+    piece.cause.signal = signal_in(line);
+    return piece.is(Piece::head);
+  }
+  piece.guessed = true;
+  return open != nullptr && open->has_head && !open->has_frames() &&
+         open->crash.text.size() < kLongestApology && piece.is(Piece::filler);
+}
+
 bool read(std::string_view line, const Trace* open, Piece& piece) {
-  static const Pattern header(R"(={7} Backtrace: ={9})");
+  static const Pattern header(R"(={7} Backtrace: ={9}| ?ceph version \S+ \([0-9a-f]{40}\))");
   static const Pattern cut_frame(R"(^\s*(?:/\S+\(\S*|/\S+\(.*\+0x\w+\))$)");
+  if (read_counted(line, open, piece) || read_thread(line, piece)) return true;
   if (const auto start = read_glibc_frame(line, piece.content)) {
     const bool has_text_after = line.size() - line.rfind(']') > 3;
     if (has_text_after && !has_module_and_offset(piece.content)) return false;
     // A bare address can continue a trace, but would begin one in any log that prints pointers.
-    piece.guessed = piece.content.module.empty() && piece.content.symbol.empty();
+    piece.guessed =
+        piece.content.module.empty() && piece.content.symbol.empty() && piece.content.file.empty();
     if (open == nullptr && is_bare_fixed_address(piece.content) && !has_text_after) {
       piece.guessed = false;
     }
@@ -72,6 +115,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   }
   if (const Match found = header.search(line)) return piece.is(Piece::header, found.start);
   if (open != nullptr && contains(line, "= Memory map: =")) return piece.is(Piece::end);
+  if (read_apology(line, open, piece)) return true;
   // The next process's signal line. It stays unclaimed, to be the next trace's preamble.
   piece.guessed = true;
   if (open != nullptr && open->has_frames() && !signal_in(line).empty())
@@ -115,14 +159,28 @@ void attribute_to_static_program(Trace& trace) {
   }
 }
 
+/// Redis prints the faulting frame by itself, above the stack that has it below the trampoline.
+void drop_preview(std::vector<Frame>& frames) {
+  for (size_t i = 2; i < std::min(frames.size(), kDeepestTrampoline + 3); ++i) {
+    if (!frames[i].address || frames[i].address != frames[0].address) continue;
+    if (!may_be_trampoline(frames[i - 1])) return;
+    mark_trampoline(frames, i - 1);
+    frames.erase(frames.begin());
+    return;
+  }
+}
+
 bool finish(Trace& trace) {
+  std::erase_if(trace.sections, [](const Section& section) { return section.frames.empty(); });
+  if (trace.sections.empty()) return false;
+  if (!trace.crash.signal.empty()) drop_preview(trace.sections.back().frames);
   attribute_to_static_program(trace);
   const std::vector<Frame>& frames = trace.frames();
   const bool is_announced = trace.is_announced || !trace.crash.signal.empty();
   trace.crash.head_missing = trace.first_index > 1;
   return (is_announced || frames.size() > 1) &&
          std::ranges::any_of(frames, [&](const Frame& frame) {
-           return has_module_and_offset(frame) || frame.module == kStaticProgram ||
+           return is_plainly_a_frame(frame) || frame.module == kStaticProgram ||
                   (is_announced && !frame.module.empty());
          });
 }
@@ -131,7 +189,8 @@ bool finish(Trace& trace) {
 
 extern const Format glibc{
     .name = "glibc",
-    .markers = {"[0x^^", "= Backtrace: =", "   0x0000", "(+0x^", "(_ZN%", "(_ZNK", "m0x^^"},
+    .markers = {"d got signal %", "ceph version ", "\t0x0000", " Crashed:", "Thread 0:", "[0x^^",
+                "= Backtrace: =", "   0x0000", "(+0x^", "(_ZN%", "(_ZNK", "m0x^^"},
     .line_end = R"(\[0x[0-9a-f]+\]|={7} Backtrace: ={9})",
     .read = read,
     .read_preamble = read_preamble,

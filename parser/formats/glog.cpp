@@ -4,14 +4,14 @@
 //   PC: @           0x80fb40 mesh::Cell::split()
 //   *** SIGSEGV (@0x0) received by PID 13312 (TID 0x7fcaf4d68700) from PID 0; stack trace: ***
 //       @     0x7fcb11759390 (unknown)
-//       @           0x80fb40       2128  mesh::Cell::split()          (Abseil adds the frame's
-//       size)
+//       @           0x80fb40       2128  mesh::Cell::split()     (Abseil adds the frame's size)
 
 #include <algorithm>
 
 #include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
+#include "parser/formats/paddle.h"
 #include "parser/interrupted.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
@@ -50,10 +50,13 @@ bool read_heading(std::string_view line, const Trace* open, Piece& piece) {
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern frame(
-      R"((PC: )?@ +(0x[0-9a-f]+|[0-9a-f]{16}|\(nil\))(?: +(?:\d+|\(unknown\))  )?(?: *(.+?))?)"
-      R"((?: +\(?(\S+\.\w+):(\d+)\)?)?$)");
+      R"((PC: )?@ +(0x[0-9a-f]+|[0-9a-f]{16}|\(nil\))(?: +(?:\d+|\(unknown\)) +)?(?: *(.+?))?)"
+      R"((?: +\(?(\S+\.\w+):(\d+)\)?)?(?: \[repeated \d+x across cluster\].*)?$)");
   static const Pattern location(R"(^\s+(?:-> )?([./]\S+\.\w+):(\d+)$)");
-  if (read_heading(line, open, piece)) return true;
+  if (read_paddle(line, open, piece) || read_heading(line, open, piece)) return true;
+  if (const size_t at = line.find("@ ... and at least"); at != std::string_view::npos) {
+    return open != nullptr && piece.is(Piece::filler, at);
+  }
   if (const Match found = frame.search(line)) {
     // "object @ 0x7f00" is common in logs, so a frame with no trace around it must be glog's to the
     // letter.
@@ -79,6 +82,7 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
 /// The PC line repeats a frame, or is the only place where Abseil names the faulting function.
 bool finish(Trace& trace) {
   std::vector<Frame>& frames = trace.sections.back().frames;
+  if (trace.is_announced) return finish_paddle(trace);
   std::optional<Frame> pc;
   if (frames[0].pc == Pc::interrupted && frames.size() > 1) {
     pc = std::move(frames[0]);
@@ -95,8 +99,12 @@ bool finish(Trace& trace) {
           frames.begin() + (trampoline == top.end() ? 0 : trampoline - top.begin() + 1), *pc);
     }
     at->pc = Pc::interrupted;
-  } else if (!trace.crash.signal.empty() && may_be_trampoline(frames[0])) {
-    mark_trampoline(frames, 0);
+  } else if (!trace.crash.signal.empty()) {
+    const auto below = std::ranges::find_if_not(
+        frames, [](const Frame& frame) { return contains(frame.symbol, "ignalHandler"); });
+    if (below != frames.end() && may_be_trampoline(*below)) {
+      mark_trampoline(frames, static_cast<size_t>(below - frames.begin()));
+    }
   }
   return true;
 }
@@ -105,8 +113,8 @@ bool finish(Trace& trace) {
 
 extern const Format glog{
     .name = "glog",
-    .markers = {"*** Aborted at", "*** SIG", "*** Signal ", "*** Check failure", "PC: @", "  @  ",
-                "@ 0x^", "@ 0000"},
+    .markers = {"C++ Traceback", "*** Aborted at", "*** SIG", "*** Signal ", "*** Check failure",
+                "PC: @", "  @  ", "@ 0x^", "@ 0000"},
     .line_start = R"(\*\*\* (?:Aborted at|SIG|Check failure)|(?:PC: )?@ +0x[0-9a-f]+ )",
     .read = read,
     .finish = finish,

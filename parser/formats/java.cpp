@@ -31,8 +31,8 @@ const Pattern& thrown() {
 bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   // A class loader and a module may stand before the class, and a logger may add the jar.
   static const Pattern frame(
-      R"(\bat (?:[\w.@-]*/){0,2}?((?:[\w$]+\.)+(?:[\w$]+/(?:0x)?[0-9a-f]+\.)?[\w$<>-]+) ?)"
-      R"(\((?:([\w$-]+\.\w+|<\w+>|SourceFile|Unknown Source)(?::(-?\d+))?|Native Method)\)(?: *~?\[.*\])?[\s"',]*$)");
+      R"(\bat (?:[\w.@-]*/){0,2}?((?:[\w$]+\.)+(?:[\w$]+/(?:0x)?[0-9a-f]+\.)?[\w$<>-]+(?: [\w$,'-]+)*) ?)"
+      R"(\((?:([\w$-]+\.\w+|<\w+>|SourceFile|Unknown Source)(?::(-?\d+))?|Native Method|[\w$-]*:\d+)\)(?: *~?\[.*\])?(?: \{.*\})?[\s"',]*$)");
   static const Pattern cut_frame(R"(^\s*at(?: [\w.$/<>@-]*(?:\([\w.: ]*)?)?$)");
   const Match found = frame.search(line);
   if (!found)
@@ -118,7 +118,12 @@ size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
       return lines.size() - i;
     }
   }
-  return 0;
+  // A class of any name can be thrown.
+  static const Pattern any_class(R"(^\s*((?:[a-z]\w*\.){2,}[A-Z][\w$]*)(?:: (.*))?$)");
+  const Match found = any_class.search(lines.back());
+  cause.exception = found[1];
+  cause.message = found[2];
+  return found ? 1 : 0;
 }
 
 bool finish(Trace& trace) {

@@ -34,8 +34,28 @@ size_t start_of_path(std::string_view text) {
   return last_word;
 }
 
+/// A server that has set its title is printed by it: `redis-server *:6379 [cluster]`.
+std::string_view without_title(std::string_view text) {
+  static const Pattern title(R"([a-z] ((?:\*|[\d.]{7,15}|::1?|unixsocket):[\w/.]+(?: \[\w+\])?)$)");
+  if (!contains(text, ":")) return text;
+  const Match found = title.search(text);
+  return found ? text.substr(0, found.start + 1) : text;
+}
+
+/// MariaDB runs addr2line on itself: `sql/item.cc:88(Item::fix(THD*))`.
+std::optional<size_t> read_resolved(std::string_view before, std::string_view symbol,
+                                    Frame& frame) {
+  static const Pattern place(R"((\S*\.(?:[chS]|cc|cpp|ic|inl|yy|hpp|cxx)|\?\?):(\d+|\?)$)");
+  const Match found = contains(before, ":") ? place.search(before) : Match();
+  if (!found) return std::nullopt;
+  set_symbol(frame, symbol);
+  if (found[2] != "0") set_source(frame, found[1], found[2]);
+  return found.start;
+}
+
 /// Reads `symbol+0x9`, `+0x6114` or nothing.
 bool read_symbol(std::string_view text, Frame& frame) {
+  if (text.starts_with("()+")) text.remove_prefix(2);  // Ceph's, for a function with no name.
   if (text.empty()) return true;
   const size_t plus = text.rfind('+');
   const auto offset = plus == npos ? std::nullopt : parse_hex(trim(text.substr(plus + 1)));
@@ -64,12 +84,13 @@ std::optional<size_t> read_glibc_frame(std::string_view text, Frame& frame) {
   if (has_symbol) {
     text = trim_right(text);
     const size_t parenthesis = opening_parenthesis(text);
-    if (parenthesis == npos ||
-        !read_symbol(text.substr(parenthesis + 1, text.size() - parenthesis - 2), frame)) {
-      return std::nullopt;
-    }
+    if (parenthesis == npos) return std::nullopt;
+    const std::string_view symbol = text.substr(parenthesis + 1, text.size() - parenthesis - 2);
     text = text.substr(0, parenthesis);
+    if (const auto column = read_resolved(text, symbol, frame)) return column;
+    if (!read_symbol(symbol, frame)) return std::nullopt;
   }
+  text = without_title(text);
   // Only a path can stand apart from what follows it; another word is a prefix or a number.
   const size_t path = start_of_path(trim_right(text));
   const std::string_view module = trim_right(text).substr(path);
@@ -84,7 +105,7 @@ std::optional<size_t> read_glibc_frame(std::string_view text, Frame& frame) {
 
 std::optional<size_t> read_macos_frame(std::string_view text, Frame& frame, int& index) {
   static const Pattern columns(
-      R"((?:^|\s)(\d{1,3}) +(\S+(?: \S+)?) +(0x[0-9a-f]{8,16})(?: (.*?) \+ (\d+))?(?: \((\S+):(\d+)\))?$)");
+      R"((?:^|\s)(\d{1,3}) +(\S+(?: \S+)?)\s+(0x[0-9a-f]{8,16})(?: (.*?) \+ (\d+))?(?: \((\S+):(\d+)\))?$)");
   const Match found = columns.search(text);
   if (!found) return std::nullopt;
   index = *parse_number<int>(found[1]);

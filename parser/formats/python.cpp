@@ -25,9 +25,17 @@ bool has_raised(const Trace& trace) { return !trace.sections.back().cause.except
 bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern frame(
       R"re(File "(.+?)", line (\d+|\?\?\?)(?:,? in (<[\w ]+>|[^\s"'`\\]+)|$))re");
+  static const Pattern nameless(R"re(File "(.+?)", line (\d+), in$)re");
   static const Pattern cut_frame(
       R"re(^\s*File(?: "[^"]*(?:",?(?: line(?: \d+,?(?: in)?)?)?)?)?$)re");
   const Match found = frame.search(line);
+  // A web page takes `<module>` for a tag, and hides it.
+  if (const Match bare = found ? Match() : nameless.search(line)) {
+    piece.content.function = piece.content.name = "<module>";
+    set_source(piece.content, bare[1], bare[2]);
+    piece.begins = open != nullptr && has_raised(*open);
+    return piece.is(Piece::frame, bare.start, Piece::partial);
+  }
   // A syntax error's position names no function, and is no call.
   if (!found || found[3].empty()) {
     if (open == nullptr || !cut_frame.occurs_in(line)) return false;
@@ -56,7 +64,11 @@ bool read_exception(std::string_view line, const Trace& open, Piece& piece) {
   const bool is_outdented = line.size() - trim_left(line).size() < open.frame_indent;
   const bool is_sure =
       surely.occurs_in(found[1]) && (is_outdented || contains(line, ":") || open.frame_indent == 0);
-  if (!is_sure && !(is_outdented && open.strays == 0 && perhaps.occurs_in(found[1]))) return false;
+  // Where indents were lost, the frame's source line is other text.
+  const bool is_in_place = is_outdented
+                               ? open.strays == 0
+                               : open.frame_indent == 0 && open.strays <= 1 && !found[2].empty();
+  if (!is_sure && !(is_in_place && perhaps.occurs_in(found[1]))) return false;
   piece.cause.exception = found[1];
   // MXNet and TVM put their own traceback where the message should be.
   if (!found[2].starts_with("Traceback (most")) piece.cause.message = found[2];

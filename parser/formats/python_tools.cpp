@@ -68,9 +68,9 @@ bool read_pytest(std::string_view line, const Trace* open, Piece& piece) {
 
 bool read_ipython(std::string_view line, const Trace& open, Piece& piece) {
   static const Pattern current(
-      R"(^\s*(?:File (\S+):(\d+)(?:, in (?:\S+\.)?([\w<>]+).*)?|(Cell In ?\[\d+\]), line (\d+)(?:, in (\w+).*)?)$)");
+      R"(^\s*(?:File ([^"]+?):(\d+)(?:, in (?:[^\s(]+\.)?([\w<>]+).*)?|((?:Cell|Input) In ?\[\d+\])(?:, line (\d+))?(?:, in (?:<cell .*|(?:[^\s(]+\.)?([\w<>]+).*))?)$)");
   static const Pattern older(
-      R"(^\s*(\S+\.pyx?|<ipython-input-\S+>) in (?:\S+\.)?([\w<>]+)(?:\(.*)?$)");
+      R"(^\s*((?:\S+|(?:[/~]|[A-Za-z]:\\).*)\.pyx?|<ipython-input-\S+>|<timed \w+>) in(?: <cell .*| (?:[^\s(]+\.)?([\w<>]+)(?:\(.*)?| ?\(\))?$)");
   static const Pattern arrow(R"(^\s*-+> *(\d+)(?: |$))");
   if (!open.has_head || !open.sections.back().cause.exception.empty()) return false;
   if (const Match found = current.search(line)) {

@@ -34,23 +34,27 @@ bool read_head(std::string_view line, Piece& piece) {
 bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern frame(R"((?:^|\s)(\d{1,4}): +(?:(0x[0-9a-f]+) - )?([A-Za-z_<&(\[].*)$)");
   static const Pattern path(R"(^(?:<.*>|\w+)(?:::\S.*)$|^[\w.$@]+$|^<unknown>$)");
+  static const Pattern crate_hash(R"(\b\[[0-9a-f]{12,16}\])");
   static const Pattern runtime(
       R"(^(?:rust_begin_unwind|(?:core|std)::(?:panicking|sys|rt|backtrace\w*)::))");
   const Match found = frame.search(line);
-  if (!found || !path.occurs_in(found[3])) return false;
+  if (!found) return false;
+  // The newer mangling gives each crate a hash, which changes with every build.
+  const std::string symbol = crate_hash.replace(found[3], "");
+  if (!path.occurs_in(symbol)) return false;
   piece.index = parse_number<int>(found[1]);
   const bool is_next =
       open != nullptr && (open->last_index ? piece.index > open->last_index : open->is_announced);
-  if (!is_next && !runtime.occurs_in(found[3])) return false;
+  if (!is_next && !runtime.occurs_in(symbol)) return false;
   piece.content.address = parse_hex(found[2]);
-  set_symbol(piece.content, found[3]);
+  set_symbol(piece.content, symbol);
   return piece.is(Piece::frame, trim(line.substr(0, found.start)).empty() ? 0 : found.start,
                   Piece::open);
 }
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern header(R"([Ss]tack backtrace:$)");
-  static const Pattern location(R"(^\s*at (\S+?):(\d+)(?::\d+)?$)");
+  static const Pattern location(R"(^\s*at (\S+?|(?:/|[A-Z]:\\).*?):(\d+)(?::\d+)?$)");
   static const Pattern cut_location(R"(^\s*at(?: \S*)?$)");
   if (read_head(line, piece) || read_frame(line, open, piece)) return true;
   piece = {};

@@ -23,8 +23,13 @@ const Pattern& thrown() {
 bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern frame(
       R"(\bat (?:async )?(?:(?:new )?([^()]+?)(?: \[as [^\]]+\])? \((?:eval at .*, )?(?:(.+?):(\d+):\d+|(<anonymous>|native|index \d+))\))"
-      R"(|([^\s()]+):(\d+):\d+)(?: \{|[\s"',]*)$)");
+      R"(|([^\s()]+|(?:/|[A-Z]:\\)[^:]+):(\d+):\d+)(?: \{|[\s"',]*)$)");
   static const Pattern cut_frame(R"(^\s*at(?: [^()]*(?:\([^()]*)?)?$)");
+  static const Pattern wasm(R"(^\s*at (?:(.+) \()?\S*wasm-function\[\d+\]:0x[0-9a-f]+\)?$)");
+  if (const Match found = contains(line, "wasm-") ? wasm.search(line) : Match()) {
+    piece.content.function = piece.content.name = found[1];
+    return piece.is(Piece::frame);
+  }
   const Match found = frame.search(line);
   if (!found)
     return (open != nullptr || line.starts_with("    at ")) && cut_frame.occurs_in(line) &&
