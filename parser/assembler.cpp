@@ -165,8 +165,9 @@ DraftPtr Assembler::begin_draft(const Reading& reading) {
   draft->strays_above = std::max(0, strays - preamble_lines);
   draft->follows_directly = strays == 0;
   if (joins_sequels_ && before && draft->strays_above <= kStraysBeforeSequel) {
-    const DraftPtr earlier = before->sequel.lock();
-    if (!earlier || !earlier->has_frames()) before->sequel = draft;
+    // A logger's echo may stand between them, with a prefix of its own.
+    if (const DraftPtr echo = before->sequel.lock(); echo && echo->has_frames()) before = echo;
+    before->sequel = draft;
   }
 
   if (!draft->format->line_by_line && channel.open.size() >= kOpenUnlessLineByLine) {

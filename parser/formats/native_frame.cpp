@@ -97,7 +97,9 @@ std::optional<size_t> read_glibc_frame(std::string_view text, Frame& frame) {
   if (text != trim_right(text) && !contains(module, "/")) return text.size();
   frame.module = module;
   // glibc leaves the offset out where the load bias is 0.
-  if (!module.empty() && frame.symbol.empty() && !frame.offset && *frame.address >> 32 == 0) {
+  if (frame.offset == Address{0}) frame.offset.reset();  // Old releases print "+0x0" there.
+  if (!module.empty() && frame.symbol.empty() && !frame.offset && *frame.address >> 32 == 0 &&
+      !contains(module, ".so")) {
     frame.offset = frame.address;
   }
   return path;
