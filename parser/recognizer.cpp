@@ -58,6 +58,11 @@ bool Recognizer::read_body(const Line& line, Reading& reading) const {
         (!reading.piece.guessed || assembler_.awaits_frame_text(reading.writer))) {
       return true;
     }
+    // Many formats put "at FILE:LINE" under a frame, and it is a whole frame in others.
+    if (!goes_first && current != nullptr && trim_left(reading.body).starts_with("at ") &&
+        try_format(current) && reading.piece.kind == Piece::location) {
+      return true;
+    }
     const Format* catch_all = formats.back();
     for (const Format* format : formats.first(formats.size() - 1)) {
       if (format != current && has_marker(format) && try_format(format)) return true;

@@ -224,6 +224,11 @@ bool Unwrapper::join_partial(const Reading& reading) {
     if (parts.body.empty()) continue;
     if (!parts.writer.empty() && parts.writer != reading.writer) return false;
     if (line.text.size() > kLongestJoin || begins_a_line(next)) return false;
+    if (reading.piece.kind == Piece::frame) {
+      Reading alone;
+      recognizer_.read(next, alone);
+      if (alone.format == reading.format && alone.piece.kind == Piece::frame) return false;
+    }
     if (!parts.prefix.empty()) consume(parts.body, " ");
     const bool is_one_word = was_cut_inside_word(line.text, parts.body);
     const std::array tries{joined(line, is_one_word ? "" : " ", parts.body, next),

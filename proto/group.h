@@ -90,8 +90,6 @@ struct Group : Totals {
     field("fixed_in", self.fixed_in);
     field("link", self.link);
     field("provisional", self.provisional);
-    field("fixed_in", self.fixed_in);
-    field("link", self.link);
     field("trend", self.trend);
     field("growth", self.growth);
   }

@@ -95,6 +95,7 @@ bool read_hs_err(std::string_view line, const Trace* open, Piece& piece) {
     return piece.is(Piece::frame, 0, Piece::open);
   }
   const Match found = managed.search(line);
+  if (!found && line.starts_with('#')) return piece.is(Piece::filler);
   frame.function = frame.name = std::max(found[1], found[2]);
   return found && open->strays < 3 && piece.is(Piece::frame, 0, Piece::open);
 }

@@ -52,6 +52,12 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
     piece.program = found[1];
     return piece.is(Piece::detail, 0, Piece::open);
   }
+  // Older releases fall back on glibc's frames.
+  if (open != nullptr && !open->last_index && open->strays < 8) {
+    if (const auto start = read_glibc_frame(line, piece.content))
+      return piece.is(Piece::frame, *start);
+    piece.content = {};
+  }
   int index = 0;
   const auto column = read_macos_frame(line, piece.content, index);
   piece.index = index;

@@ -103,7 +103,11 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   if (contains(line, "#") && read_frame(line, open, piece)) return true;
   piece = {};
   if (open == nullptr) return false;
-  if (const Match found = summary.search(line)) return piece.is(Piece::end, found.start);
+  if (const Match found = summary.search(line)) {
+    // After a signal, the stacks that created the thread come below the summary.
+    const bool goes_on = found[0].starts_with('S') && !open->crash.signal.empty();
+    return piece.is(goes_on ? Piece::filler : Piece::end, found.start);
+  }
   const Match found = section.search(line);
   piece.label = std::max(found[1], found[2]);
   piece.guessed = true;

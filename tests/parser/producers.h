@@ -16,7 +16,7 @@ inline std::string crashes_of(const Sandbox& box, std::string_view script) {
   const Outcome read = box.run(R"sh(crashfold symbolize --json printed.log | jq -r '
     "\(.format) \([.signal, .fault, .exception | values] | join(",")) " +
     "\(.culprit.name):\(.culprit.line // "?") +\(.other_stacks | length)"')sh");
-  return std::string(trim(read.out));
+  return read.out.substr(0, read.out.size() - (read.out.ends_with('\n') ? 1 : 0));
 }
 
 }  // namespace crashfold::test

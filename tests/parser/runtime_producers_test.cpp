@@ -85,7 +85,7 @@ TEST_CASE("Java's exceptions give their root cause, and the JVM's report its nat
   box.output("javac Grid.java && gcc -g -shared -fPIC split.c -o libsplit.so");
   CHECK_CRASHES(box, "java Grid", "java java.lang.NullPointerException Grid.refine:3 +1");
   CHECK_CRASHES(box, "java -XX:-CreateCoredumpOnCrash Grid $PWD/libsplit.so; cat hs_err*",
-                "java SIGSEGV Java_Grid_split:? +2");
+                "java SIGSEGV Java_Grid_split:1 +2");
 }
 
 TEST_CASE("Node's errors give the function that threw, and its warnings give nothing") {

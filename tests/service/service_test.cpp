@@ -49,7 +49,7 @@ TEST_CASE("a malformed request is refused") {
   for (const char* request :
        {R"({"request":"dance"})", R"({"request":"submit","occurrences":[{"stack":3}]})",
         R"({"request":"submit","stacks":[{}],"occurrences":[{}]})", R"({"request":"show"})"}) {
-    CHECK_THROWS_AS(service.handle_json(request), Error);
+    CHECK_THROWS_AS(service.handle_json(request, {.may_query = true}), Error);
   }
 }
 
