@@ -7,7 +7,8 @@
 namespace crashfold::cli {
 
 constexpr int kDone = 0;
-constexpr int kFailed = 2;  ///< Wrong usage, or an error.
+constexpr int kGateShut = 1;  ///< A condition of `--fail-on` or `--baseline` holds.
+constexpr int kFailed = 2;    ///< Wrong usage, or an error.
 
 /// A subcommand. Each is defined in its own file and listed in cli/main.cpp.
 struct Command {
@@ -23,6 +24,15 @@ extern const Command kList;
 extern const Command kShow;
 extern const Command kMatch;
 extern const Command kExport;
+extern const Command kResolve;
+extern const Command kIgnore;
+extern const Command kReopen;
+extern const Command kNote;
+extern const Command kLink;
+extern const Command kMerge;
+extern const Command kSplit;
+extern const Command kRegroup;
+extern const Command kForget;
 extern const Command kRun;
 extern const Command kCapture;
 extern const Command kDoctor;

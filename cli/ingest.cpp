@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/gate.h"
 #include "cli/inputs.h"
 #include "proto/error.h"
 #include "report/summary.h"
@@ -13,11 +14,14 @@ namespace {
 constexpr size_t kMaxGroupsShown = 30;
 
 struct Options : InputOptions {
+  std::vector<std::string> fail_on;
+
   void declare(Flags& flags) {
     stores = true;
     InputOptions::declare(flags);
     flags.flag("-f,--follow", follows,
                "Go on reading as logs grow, rotate or appear, until Ctrl-C");
+    flags.option("--fail-on", "new|regressed|any", fail_on, "Exit with 1 on such a crash, once all are stored");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
 };
@@ -100,7 +104,8 @@ class Tally {
 
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
-  Client client(options.settings, store::Access::write);
+  Gate gate(options.fail_on);
+  Client client(options.settings, store::Access::write, warn);
   Tally tally;
   std::exception_ptr output_failure;  // It waits: losing the output is no reason to lose crashes.
   const auto show = [&](const auto& printing) {
@@ -123,6 +128,7 @@ int run(Flags& flags) {
     Submit suggesting;
     if (options.json) (suggesting = batch.submit).suggest = true;
     const Receipt receipt = client.ask(options.json ? suggesting : batch.submit);
+    gate.add(batch.submit, receipt);
     if (!options.json) {
       for (size_t i = 0; i < receipt.filings.size(); ++i) {
         const size_t stack = batch.submit.occurrences[i].stack;
@@ -136,6 +142,7 @@ int run(Flags& flags) {
   };
   const ReadingSummary read = read_batches(options, store, show_news);
   const int status = read.failures == 0 ? kDone : kFailed;
+  const auto verdict = [&] { return gate.passes() || status != kDone ? status : kGateShut; };
   try {
     if (output_failure) std::rethrow_exception(output_failure);
     if (!options.json && (status == kDone || !tally.empty())) {
@@ -144,9 +151,9 @@ int run(Flags& flags) {
       print((has_shown_news ? "\n" : "") + report::ingest_text(summary, output_style()));
     }
   } catch (const OutputClosed&) {
-    return status;
+    return verdict();
   }
-  return status;
+  return verdict();
 }
 
 }  // namespace
@@ -156,6 +163,7 @@ const Command kIngest{"ingest", "Store the crashes in logs, and say which bugs a
   crashfold ingest --project mesh --release 2.4.1 --tag queue=gpu logs/
   mpirun ./app 2>&1 | crashfold ingest --debug-dir build
   crashfold ingest artifacts.zip old/*.log.gz
+  crashfold ingest --fail-on new,regressed logs/
   crashfold ingest --follow /var/log/mesh/
   journalctl -f | crashfold ingest
   crashfold ingest --json job.log | jq 'select(.new)'

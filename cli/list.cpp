@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <array>
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/when.h"
 #include "proto/error.h"
 #include "proto/text.h"
 #include "report/summary.h"
@@ -43,26 +43,10 @@ struct Options {
   }
 };
 
-Time parse_since(const std::string& text) {
-  using namespace std::chrono_literals;
-  constexpr std::array<std::pair<char, std::chrono::seconds>, 5> kUnits{
-      {{'s', 1s}, {'m', 1min}, {'h', 1h}, {'d', 24h}, {'w', 168h}}};
-  const auto amount =
-      parse_number<std::uint32_t>(std::string_view(text).substr(0, text.size() - 1));
-  for (const auto& [letter, unit] : kUnits) {
-    if (amount && text.ends_with(letter)) return std::max(now() - *amount * unit, Time());
-  }
-  for (const char* rest : {"", ":00", " 00:00:00"}) {
-    if (const auto time = parse_time(text + rest)) return *time;
-  }
-  fail("--since: \"{}\" is neither an age, such as 30m, 24h or 7d, nor a date, such as 2026-03-01",
-       text);
-}
-
 int run(Flags& flags) {
   auto options = flags.parse<Options>();
   Filter& filter = options.request.filter;
-  if (!options.since.empty()) filter.since = parse_since(options.since);
+  if (!options.since.empty()) filter.since = parse_when("--since", options.since);
   const GroupList list = Client(options.settings, store::Access::read, warn).ask(options.request);
   if (!options.json) {
     print(report::list_text(list, now(), output_style(), filter));

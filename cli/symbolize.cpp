@@ -10,8 +10,10 @@
 #include "proto/error.h"
 #include "report/group.h"
 #include "report/summary.h"
+#include "service/baseline.h"
 #include "service/service.h"
 #include "service/source.h"
+#include "service/user_rules.h"
 
 namespace crashfold::cli {
 namespace {
@@ -19,11 +21,16 @@ namespace {
 struct Options : InputOptions {
   bool all_frames = false;
   bool annotate = false;
+  std::string baseline;
+  bool update_baseline = false;
 
   void declare(Flags& flags) {
     InputOptions::declare(flags);
     flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
     flags.flag("--annotate", annotate, "Pass the input through, and add the lines to its frames");
+    flags.option("--baseline", "FILE", baseline,
+                 "Exit with 1 on a crash that this file doesn't know");
+    flags.flag("--update-baseline", update_baseline, "Add the crashes to that file instead");
     flags.settings(settings, {Topic::symbols});
   }
 };
@@ -78,18 +85,58 @@ class Groups {
   std::unordered_set<Key> events_;
 };
 
+/// Returns whether the crashes pass.
+bool hold_against(const Baseline& baseline, const Options& options, Signer& signer) {
+  const auto unknown = baseline.unknown(signer);
+  const std::string count = report::counted(std::ssize(unknown), "group", "groups");
+  if (options.update_baseline) {
+    baseline.write(signer);
+    warn(fmt::format("added {} to {}", count, options.baseline));
+    return true;
+  }
+  if (unknown.empty()) return true;
+  std::string text = fmt::format("{} that {} doesn't know:", count, options.baseline);
+  for (const auto& [id, signature] : unknown)
+    text += fmt::format("\n  {}  {}", report::short_id(id), signature);
+  warn(text + "\nTo accept them, add --update-baseline.");
+  return false;
+}
+
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
   if (options.annotate && options.json)
     fail("--annotate prints the log itself, so leave out --json");
+  if (options.update_baseline && options.baseline.empty())
+    fail("--update-baseline needs --baseline FILE");
+  if (options.annotate && !options.baseline.empty())
+    fail("--annotate groups nothing, so leave out --baseline");
   if (options.annotate) return annotate(options.inputs, options.settings.symbols);
+  Signer signer(current_rule_texts(options.settings));
+  if (!options.settings.rules.empty())
+    signer.rules();  // Refuses a bad one before any input is read.
+  std::optional<Baseline> baseline;
+  if (!options.baseline.empty()) baseline.emplace(options.baseline, options.update_baseline);
+  // A gate gives its verdict even if nobody reads the output.
+  const auto show = [&](const auto& printing) {
+    try {
+      printing();
+    } catch (const OutputClosed&) {
+      if (!baseline) throw;
+    }
+  };
   Groups groups;
   const int status = for_each_batch(options, [&](const Batch& batch) {
-    const std::vector<Signature> signatures = sign_stacks(batch.submit.stacks);
-    options.json ? print_crashes(batch, signatures, {}) : groups.add(batch, signatures);
+    const std::vector<Signature> signatures = signer.sign_all(batch.submit.stacks);
+    if (baseline) {
+      for (const Sample& sample : batch.submit.stacks) baseline->add(sample.symbolized);
+    }
+    show([&] {
+      options.json ? print_crashes(batch, signatures, {}) : groups.add(batch, signatures);
+    });
   });
-  groups.print_all(options);
-  return status;
+  show([&] { groups.print_all(options); });
+  const bool passes = !baseline || hold_against(*baseline, options, signer);
+  return status == kDone && !passes ? kGateShut : status;
 }
 
 }  // namespace
@@ -101,6 +148,7 @@ const Command kSymbolize{"symbolize", "Print the crashes in logs with their line
   ./job 2>&1 | crashfold symbolize --annotate
   crashfold symbolize --map /opt/app=$HOME/app/build node*.log
   crashfold symbolize --json job.log | jq -r .culprit.name
+  crashfold symbolize --baseline known-crashes.txt logs/
 )",
                          run};
 

@@ -61,12 +61,16 @@ class AnswerLines {
 }  // namespace
 
 Committer::Committer(const Settings& settings)
-    : service_(settings.db, store::Access::write),
+    : service_(settings.db, store::Access::write, settings.rules),
       spool_(settings.spool),
       group_(settings.daemon.group.empty() ? std::nullopt
                                            : std::optional(group_named(settings.daemon.group))),
       source_roots_(settings.daemon.source_roots),
-      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+      thread_([this](const std::stop_token& stop) { run(stop); }) {
+  // The thread leaves the service alone until a job comes, and none can yet.
+  if (const std::string notice = service_.rules_notice(); !notice.empty())
+    log(Level::warning, notice);
+}
 
 void Committer::submit(Job job) {
   const std::scoped_lock lock(mutex_);

@@ -60,6 +60,14 @@ bool User::is_us() const { return uid == 0 || uid == geteuid(); }
 
 bool User::is_in(gid_t group) const { return std::ranges::count(groups, group) > 0; }
 
+std::string user_name(uid_t uid) {
+  std::array<char, 1 << 14> buffer{};
+  passwd entry{};
+  passwd* found = nullptr;
+  getpwuid_r(uid, &entry, buffer.data(), buffer.size(), &found);
+  return found != nullptr ? found->pw_name : std::to_string(uid);
+}
+
 gid_t group_named(const std::string& name) {
   if (const auto number = parse_number<gid_t>(name)) return *number;
   const group* entry = getgrnam(name.c_str());

@@ -34,6 +34,9 @@ struct User {
 /// Throws `Error` if there is none of that name or number.
 gid_t group_named(const std::string& name);
 
+/// The login name, or the number for a user who has none.
+std::string user_name(uid_t uid);
+
 /// As `open_regular`, but only if `user` too may read the file and pass each folder above it. Where
 /// an access control list could decide, only the owner may.
 Descriptor open_as(const std::optional<User>& user, const Path& path);

@@ -119,6 +119,8 @@ std::vector<Fact> facts(const GroupDetail& group, const Quote& quote) {
     all.push_back(
         {"Raised at", quote(location({.file = sample.message_file, .line = sample.message_line}))});
   }
+  if (!group.fixed_in.empty()) all.push_back({"Fixed in", quote(group.fixed_in)});
+  if (!group.link.empty()) all.push_back({"Link", quote(group.link)});
   all.push_back({"Crashes", number(group.count)});
   if (date(group.first_seen) == date(group.last_seen)) {
     all.push_back({"Seen", date(group.last_seen)});

@@ -6,6 +6,7 @@
 #include "report/other_stacks.h"
 #include "report/queries.h"
 #include "report/table.h"
+#include "report/triage.h"
 
 namespace crashfold::report {
 namespace {
@@ -138,7 +139,7 @@ std::string group_text(const GroupDetail& group, Frames frames, const Style& sty
                         style.paint(Tone::dim, fmt::format("{:<{}}", "  Trend", kLabelWidth)),
                         sparkline(group.trend), number(group.trend.hours));
   }
-  text += variants(group, style) + similar_text(group.similar, style);
+  text += variants(group, style) + similar_text(group.similar, style) + history_text(group, style);
   if (group.former_id.empty() && !group.successors.empty()) text += '\n' + successors(group, style);
   return text +
          fmt::format("\nNext: crashfold export {} > report.md\n", one_line(short_id(group.id)));

@@ -13,7 +13,8 @@ Client::Client(const Settings& settings, store::Access access,
   }
   const std::string spool = settings.own_db ? settings.spool : spool_beside_database(settings);
   if (access == store::Access::read && !spool.empty()) drain_spool(Spool(spool), settings, warning);
-  local_.emplace(settings.db, access);
+  local_.emplace(settings.db, access, settings.rules);
+  if (const std::string notice = local_->rules_notice(); !notice.empty()) warning(notice);
 }
 
 }  // namespace crashfold

@@ -16,12 +16,6 @@ namespace {
 constexpr size_t kMaxVariants = 10;
 constexpr size_t kMaxCallers = 4;
 
-/// Read on first use: listing, and ingesting known stacks, need none.
-const Rules& rules() {
-  static const Rules built_in = Rules::built_in();
-  return built_in;
-}
-
 /// A request may come from any program that can open the socket.
 void validate(const Submit& request) {
   for (const Occurrence& occurrence : request.occurrences) {
@@ -88,6 +82,7 @@ Route route() {
   return {Request{}.request, [](Service& service, std::string_view json, const Caller& caller) {
             auto request = read_request<Request>(json);
             if constexpr (std::is_same_v<Request, Submit>) request.suggest &= caller.may_query;
+            if constexpr (requires { request.who; }) request.who = user_name(caller.user.uid);
             auto result = service.handle(request);
             if constexpr (std::is_same_v<Request, ShowGroup>) {
               result.line_from_binary &= !caller.is_shared;
@@ -99,7 +94,8 @@ Route route() {
 
 }  // namespace
 
-Service::Service(const Path& database, store::Access access) : store_(named(database), access) {}
+Service::Service(const Path& database, store::Access access, std::string rules_file)
+    : store_(named(database), access), rules_file_(std::move(rules_file)) {}
 
 Receipt Service::handle(const Submit& request) {
   validate(request);
@@ -108,7 +104,17 @@ Receipt Service::handle(const Submit& request) {
   for (const Sample& sample : request.stacks) {
     stacks.push_back({.key = stack_key(sample.symbolized), .sample = &sample});
   }
+  // One transaction, so that no regroup comes between signing and storing.
+  store::Transaction transaction = store_.begin_writing();
+  bring_rules_up_to_date();
   std::vector<std::optional<Signature>> stored = store_.signatures(stacks);
+  std::vector<const Crash*> unseen;
+  for (size_t i = 0; i < stacks.size(); ++i) {
+    if (!stored[i]) unseen.push_back(&stacks[i].sample->symbolized);
+  }
+  const std::int64_t revision = store_.rules_revision();
+  learn_from(unseen);
+  if (store_.rules_revision() != revision) stored = store_.signatures(stacks);
   Receipt receipt;
   for (size_t i = 0; i < stacks.size(); ++i) {
     Signature& signature = stacks[i].signature;
@@ -116,6 +122,7 @@ Receipt Service::handle(const Submit& request) {
     receipt.signatures.emplace_back(signature).verdicts.clear();
   }
   receipt.filings = store_.record(stacks, request.occurrences, request.suggest);
+  transaction.commit();
   return receipt;
 }
 
@@ -140,11 +147,19 @@ MissingModules Service::handle(const ListMissing& request) { return store_.missi
 StoredStacks Service::handle(const FindStacks& request) { return store_.stacks(request); }
 
 Moves Service::handle(const ImproveStacks& request) {
+  store::Transaction transaction = store_.begin_writing();
+  bring_rules_up_to_date();
+  std::vector<const Crash*> crashes;
+  crashes.reserve(request.stacks.size());
+  for (const StoredStack& stack : request.stacks) crashes.push_back(&stack.symbolized);
+  Moves moves = learn_from(crashes);
   std::vector<Signature> signatures;
   signatures.reserve(request.stacks.size());
   for (const StoredStack& stack : request.stacks)
     signatures.push_back(sign(stack.symbolized, rules()));
-  return store_.improve(request.stacks, signatures);
+  moves.add(store_.improve(request.stacks, signatures));
+  transaction.commit();
+  return moves;
 }
 
 GroupDetail Service::handle(const ShowGroup& request) {
@@ -158,6 +173,7 @@ GroupDetail Service::handle(const ShowGroup& request) {
   for (const Stack& stack : sample.symbolized.other_stacks) {
     detail.other_verdicts.push_back(sign(as_crash(stack, sample.symbolized), rules()).verdicts);
   }
+  detail.history = store_.history(detail.id);
   detail.line_from_binary = line_from_binary(sample, detail.verdicts);
   detail.sample = std::move(sample.symbolized);
   detail.sample.text = std::move(sample.received.text);
@@ -168,7 +184,7 @@ std::string Service::handle_json(std::string_view request, const Caller& caller)
   static const std::array routes{
       route<Submit>(),      route<ListGroups>(),  route<ShowGroup>(),
       route<MatchStacks>(), route<FindSimilar>(), route<BreakDown>(),
-      route<ListMissing>(), route<FindStacks>(),  route<ImproveStacks>()};
+      route<ListMissing>(), route<FindStacks>(),  route<ImproveStacks>(), route<Triage>(), route<Forget>(), route<Regroup>()};
   const std::string name = read_request<Greeting>(request).request;
   if (!caller.may_query && name != Submit{}.request) {
     throw BadRequest(
@@ -181,10 +197,8 @@ std::string Service::handle_json(std::string_view request, const Caller& caller)
 }
 
 std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks) {
-  std::vector<Signature> signatures;
-  signatures.reserve(stacks.size());
-  for (const Sample& sample : stacks) signatures.push_back(sign(sample.symbolized, rules()));
-  return signatures;
+  thread_local Signer built_in(current_rule_texts());
+  return built_in.sign_all(stacks);
 }
 
 GroupDetail describe_stack(const Sample& sample, const Signature& signature) {

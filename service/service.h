@@ -5,6 +5,7 @@
 
 #include "os/user.h"
 #include "proto/requests.h"
+#include "service/signer.h"
 #include "store/store.h"
 
 namespace crashfold {
@@ -21,7 +22,8 @@ struct Caller {
 /// thread at a time. Every call throws `Error` if it fails.
 class Service {
  public:
-  Service(const Path& database, store::Access access);
+  /// `rules_file` holds the user's rules, for a new database and for a regroup.
+  Service(const Path& database, store::Access access, std::string rules_file = "");
 
   /// Signs the stacks that the store doesn't know, and returns after the commit.
   Receipt handle(const Submit& request);
@@ -33,16 +35,36 @@ class Service {
   MissingModules handle(const ListMissing& request);
   StoredStacks handle(const FindStacks& request);
   Moves handle(const ImproveStacks& request);
+  Triaged handle(const Triage& request);
+  Forgotten handle(const Forget& request);
+  Regrouped handle(const Regroup& request);
 
-  /// The same, from a request's JSON to its result's. Throws `BadRequest` for one that can't be
+  /// The rules in force: the database's, as they are now. Valid until the next call.
+  const Rules& rules() { return signer().rules(); }
+  /// What to tell the user if a regroup would adopt other rules, else empty. Throws for a bad rule.
+  std::string rules_notice();
+
+  /// Any `handle`, from a request's JSON to its result's. Throws `BadRequest` for one that can't be
   /// read.
   std::string handle_json(std::string_view request, const Caller& caller);
 
  private:
+  Signer& signer();
+  [[nodiscard]] RuleTexts current_rules() const;
+  // These three need a write transaction.
+  Regrouped adopt(Signer next, const std::string& who, const std::string& why);
+  void bring_rules_up_to_date();
+  /// Stores the rules that `crashes` prove, and applies them to the stored stacks.
+  Moves learn_from(const std::vector<const Crash*>& crashes);
+
   Store store_;
+  std::string rules_file_;
+  std::optional<Signer> signer_;
+  std::int64_t revision_ = 0;
+  int rules_version_ = 0;  ///< 0 while the database has no rules.
 };
 
-/// Signs stacks as a store would, with their verdicts. Needs no database.
+/// Signs stacks by the built-in rules, with their verdicts. Needs no database.
 std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks);
 
 /// What one stack tells of its group: no counts, hosts or variants. `signature` has its verdicts.

@@ -58,7 +58,7 @@ void drain_spool(const Spool& spool, const Settings& settings,
   try {
     adopt_abandoned(spool);
     if (spool.list().empty()) return;
-    Service service(settings.db, store::Access::write);
+    Service service(settings.db, store::Access::write, settings.rules);
     read_spool(spool, plain,
                {.batch = [&](const Batch& batch) { service.handle(batch.submit); },
                 .warning = warning,

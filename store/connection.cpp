@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
+
 #include "proto/error.h"
 
 namespace crashfold::store {
@@ -40,6 +42,12 @@ std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(state
 void Rows::read(int column, std::string& target) const {
   const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement_, column));
   target.assign(text == nullptr ? "" : text, sqlite3_column_bytes(statement_, column));
+}
+
+void Rows::read(int column, Key& target) const {
+  const auto* bytes = static_cast<const std::uint8_t*>(sqlite3_column_blob(statement_, column));
+  const size_t size = sqlite3_column_bytes(statement_, column);
+  std::copy_n(bytes, std::min(size, target.bytes.size()), target.bytes.begin());
 }
 
 void Rows::bind(int position, std::optional<std::int64_t> value) {
@@ -102,17 +110,21 @@ const Connection::Prepared& Connection::prepare(const char* sql) {
 
 std::int64_t Connection::changes() const { return sqlite3_changes(handle()); }
 
-Transaction::Transaction(Connection& connection, Access access) : connection_(connection) {
+Transaction::Transaction(Connection& connection, Access access)
+    : connection_(connection), is_outermost_(sqlite3_get_autocommit(connection.handle()) != 0) {
+  if (!is_outermost_) return;
   // A deferred transaction that starts to write fails at once if another has, instead of waiting.
   connection_.run(access == Access::write ? "BEGIN IMMEDIATE" : "BEGIN");
 }
 
 Transaction::~Transaction() {
-  if (sqlite3_get_autocommit(connection_.handle()) == 0) {
+  if (is_outermost_ && sqlite3_get_autocommit(connection_.handle()) == 0) {
     sqlite3_exec(connection_.handle(), "ROLLBACK", nullptr, nullptr, nullptr);
   }
 }
 
-void Transaction::commit() { connection_.run("COMMIT"); }
+void Transaction::commit() {
+  if (is_outermost_) connection_.run("COMMIT");
+}
 
 }  // namespace crashfold::store

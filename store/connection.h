@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "proto/key.h"
@@ -43,6 +43,7 @@ class Rows {
   bool step();
   [[nodiscard]] std::int64_t integer(int column) const;
   void read(int column, std::string& target) const;
+  void read(int column, Key& target) const;
   void read(int column, Time& target) const { target = Time(Time::duration(integer(column))); }
   template <std::integral Number>
   void read(int column, Number& target) const {
@@ -115,6 +116,7 @@ class Connection {
 enum class Access : std::uint8_t { read, write };
 
 /// Rolls back unless it was committed. A reader sees one moment; a writer waits for its turn.
+/// One that begins within another is part of that one.
 class Transaction {
  public:
   Transaction(Connection& connection, Access access);
@@ -125,6 +127,7 @@ class Transaction {
 
  private:
   Connection& connection_;
+  bool is_outermost_;
 };
 
 }  // namespace crashfold::store

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "proto/json.h"
-#include "store/stacks.h"
+#include "store/refiling.h"
 #include "store/store.h"
 
 namespace crashfold {
@@ -59,17 +59,13 @@ StoredStacks Store::stacks(const FindStacks& request) {
 
 Moves Store::improve(std::span<const StoredStack> stacks, std::span<const Signature> signatures) {
   store::Transaction transaction(db_, store::Access::write);
-  Moves unsorted;
+  store::Refiling refiling(db_, "", "late symbols");
   for (size_t i = 0; i < stacks.size(); ++i) {
-    const store::Id id = stacks[i].id;
-    if (!db_.value<store::Id>("SELECT id FROM stacks WHERE id = $1", id)) continue;
     // Its key stays, so the same crash from a sender who still has no symbols gains them too.
-    store::describe(db_, id, stacks[i].symbolized, signatures[i]);
-    store::move(db_, id, store::place(db_, signatures[i]).group, unsorted);
+    refiling.add(stacks[i].id, stacks[i].symbolized, signatures[i]);
   }
+  Moves moves = refiling.finish();
   transaction.commit();
-  Moves moves;
-  moves.add(unsorted);
   return moves;
 }
 

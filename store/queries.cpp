@@ -22,26 +22,6 @@ struct VariantRow : Variant {
   bool has_line = false;
 };
 
-std::string full_id(Connection& db, std::string_view prefix) {
-  constexpr size_t kMaxListed = 5;
-  if (prefix.empty() || !std::ranges::all_of(prefix, is_hex)) {
-    fail("\"{}\" is not a group's id, which is in hex digits. See: crashfold list", prefix);
-  }
-  std::string lower(prefix);
-  for (char& c : lower) c = static_cast<char>(std::tolower(c));
-  auto rows = db.query("SELECT id, signature FROM groups WHERE id >= $1 AND id < $2 ORDER BY id",
-                       lower, lower + "g");
-  std::string id;
-  std::string choices;
-  size_t found = 0;
-  for (std::string signature; rows.next(id, signature);) {
-    if (++found <= kMaxListed) choices += fmt::format("\n  {}  {}", id, signature);
-  }
-  if (found == 0) fail("no group's id starts with {}. See: crashfold list", prefix);
-  if (found > 1) fail("{} groups start with {}; give more digits:{}", found, prefix, choices);
-  return id;
-}
-
 /// Where the crashes that have left `group` are now, the most first.
 std::vector<Successor> successors_of(Connection& db, const std::string& group) {
   auto rows = db.query(R"(SELECT g.id, g.signature, sum(s.count)
@@ -51,13 +31,6 @@ std::vector<Successor> successors_of(Connection& db, const std::string& group) {
   std::vector<Successor> successors;
   for (Successor row; rows.next(row.group, row.signature, row.count);) successors.push_back(row);
   return successors;
-}
-
-/// `group`, or its largest successor if it is empty.
-std::string current_id(Connection& db, const std::string& group) {
-  if (db.value<bool>("SELECT 1 FROM stacks WHERE group_id = $1 LIMIT 1", group)) return group;
-  const std::vector<Successor> successors = successors_of(db, group);
-  return successors.empty() ? group : successors.front().group;
 }
 
 /// The commonest first.
@@ -153,6 +126,32 @@ void add_contexts(Connection& db, GroupDetail& group) {
 
 }  // namespace
 
+std::string store::full_id(Connection& db, std::string_view prefix) {
+  constexpr size_t kMaxListed = 5;
+  if (prefix.empty() || !std::ranges::all_of(prefix, is_hex)) {
+    fail("\"{}\" is not a group's id, which is in hex digits. See: crashfold list", prefix);
+  }
+  std::string lower(prefix);
+  for (char& c : lower) c = static_cast<char>(std::tolower(c));
+  auto rows = db.query("SELECT id, signature FROM groups WHERE id >= $1 AND id < $2 ORDER BY id",
+                       lower, lower + "g");
+  std::string id;
+  std::string choices;
+  size_t found = 0;
+  for (std::string signature; rows.next(id, signature);) {
+    if (++found <= kMaxListed) choices += fmt::format("\n  {}  {}", id, signature);
+  }
+  if (found == 0) fail("no group's id starts with {}. See: crashfold list", prefix);
+  if (found > 1) fail("{} groups start with {}; give more digits:{}", found, prefix, choices);
+  return id;
+}
+
+std::string store::current_id(Connection& db, const std::string& group) {
+  if (db.value<bool>("SELECT 1 FROM stacks WHERE group_id = $1 LIMIT 1", group)) return group;
+  const std::vector<Successor> successors = successors_of(db, group);
+  return successors.empty() ? group : successors.front().group;
+}
+
 std::string store::open_group(Connection& db, std::string_view prefix) {
   return current_id(db, full_id(db, prefix));
 }
@@ -174,8 +173,8 @@ std::vector<std::optional<Signature>> Store::signatures(std::span<const SignedSt
 
 StoredGroup Store::group(std::string_view prefix, size_t max_variants) {
   const store::Transaction moment(db_, store::Access::read);
-  const std::string asked = full_id(db_, prefix);
-  const std::string id = current_id(db_, asked);
+  const std::string asked = store::full_id(db_, prefix);
+  const std::string id = store::current_id(db_, asked);
   const std::vector<VariantRow> variants = variants_of(db_, id);
   StoredGroup stored{{summary_of(db_, id, variants)}, sample_of(db_, best_stack(variants))};
   if (asked != id) stored.detail.former_id = asked;

@@ -3,7 +3,8 @@
 
 #include "proto/json.h"
 #include "store/similar.h"
-#include "store/stacks.h"
+#include "store/history.h"
+#include "store/releases.h"
 #include "store/store.h"
 
 namespace crashfold {
@@ -29,7 +30,7 @@ class Recorder {
     Id& host = host_id(event.host);
     bool is_new = false;
     if (stack.id == 0 || context == 0 || host == 0) {
-      if (auto group = stored_group(event.key)) return {std::move(*group), false, true};
+      if (auto group = stored_group(event.key)) return repeat_in(*group);
       if (stack.id == 0) is_new = insert_stack(stacks_[event.stack], stack);
       if (context == 0) context = insert_context(event);
       if (host == 0) host = insert_host(event.host);
@@ -38,13 +39,25 @@ class Recorder {
     if (db_.run("INSERT INTO occurrences (key, stack, time, context, host, pid, rank)"
                 " VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
                 event.key, stack.id, time, context, host, event.pid, event.rank) == 0) {
-      return {stored_group(event.key).value(), false, true};
+      return repeat_in(stored_group(event.key).value());
     }
     const Totals one{1, time, time};
     stack.added.add(one);
     origins_[{stack.id, context, host}].add(one);
     ++hours_[{floor<std::chrono::hours>(time).time_since_epoch().count(), stack.id, context}];
-    return {stack.group, is_new, false};
+    note_release(event.release, time);
+    if (is_new)
+      store::add_entry(db_, {.action = "new", .group = stack.group, .text = event.release});
+    store::Standing& standing = standing_of(stack.group);
+    const bool regresses =
+        standing.status == "resolved" && store::refutes_fix(db_, standing, event.release, time);
+    if (regresses) {
+      standing.status = "regressed";
+      store::set_standing(db_, stack.group, standing);
+      store::add_entry(db_, {.action = "regressed", .group = stack.group, .text = event.release});
+    }
+    return {
+        .group = stack.group, .is_new = is_new, .regressed = regresses, .status = standing.status};
   }
 
   void write_totals() {
@@ -79,6 +92,23 @@ class Recorder {
   };
 
   static std::string tags_of(const Event& event) { return to_json(Labels{.tags = event.tags}); }
+
+  store::Standing& standing_of(const std::string& group) {
+    const auto [entry, unseen] = standings_.try_emplace(group);
+    if (unseen) entry->second = store::standing_of(db_, group);
+    return entry->second;
+  }
+
+  Filing repeat_in(const std::string& group) {
+    return {.group = group, .repeat = true, .status = standing_of(group).status};
+  }
+
+  void note_release(const std::string& release, Time time) {
+    const auto [entry, unseen] = releases_.try_emplace(release, time);
+    if (!unseen && entry->second <= time) return;
+    entry->second = time;
+    store::note_release(db_, release, time);
+  }
 
   std::optional<std::string> stored_group(const Key& event) {
     return db_.value<std::string>(
@@ -120,14 +150,15 @@ class Recorder {
     if (db_.query("SELECT id, group_id FROM stacks WHERE key = $1", stack.key)
             .next(row.id, row.group))
       return false;
-    const auto [group, opened, home] = store::place(db_, stack.signature);
-    row.group = group;
+    const store::Placement placement = store::place(db_, stack.signature);
+    row.group = placement.group;
     row.id = *db_.value<Id>("INSERT INTO stacks (key, group_id) VALUES ($1, $2) RETURNING id",
-                            stack.key, group);
+                            stack.key, row.group);
+    store::set_home(db_, row.id, placement);
     db_.run("INSERT INTO samples (stack, received) VALUES ($1, $2)", row.id,
             to_json(stack.sample->received));
     store::describe(db_, row.id, stack.sample->symbolized, stack.signature);
-    return opened;
+    return placement.opened;
   }
 
   store::Connection& db_;
@@ -136,6 +167,8 @@ class Recorder {
   KeyBuilder key_;
   std::unordered_map<Key, Id> contexts_;
   std::unordered_map<std::string, Id> hosts_;
+  std::unordered_map<std::string, store::Standing> standings_;
+  std::unordered_map<std::string, Time> releases_;   ///< The earliest time of each.
   std::map<std::array<Id, 3>, Totals> origins_;      ///< By stack, context and host.
   std::map<std::array<Id, 3>, std::int64_t> hours_;  ///< By hour, stack and context.
 };

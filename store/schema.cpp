@@ -59,9 +59,9 @@ CREATE TABLE releases (
   first_seen INTEGER NOT NULL
 );
 
--- What every stored stack is signed by: one row, replaced by one with a higher revision.
+-- What every stored stack is signed by: one row.
 CREATE TABLE rules (
-  revision    INTEGER PRIMARY KEY,
+  revision    INTEGER PRIMARY KEY,  -- a hash of the rest
   version     INTEGER NOT NULL,  -- of the signing code
   built_in    TEXT NOT NULL,
   user_rules  TEXT NOT NULL,

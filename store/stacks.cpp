@@ -80,6 +80,20 @@ void describe(Connection& db, Id stack, const Crash& symbolized, const Signature
   index_stack(db, stack, symbolized, signature);
 }
 
+void set_home(Connection& db, Id stack, const Placement& placement) {
+  db.run("UPDATE stacks SET home = $2 WHERE id = $1", stack, placement.home);
+  if (placement.home == placement.group) return;
+  db.run("INSERT INTO former_members (group_id, stack) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+         placement.home, stack);
+}
+
+std::vector<Id> stacks_in(Connection& db, const std::string& group) {
+  std::vector<Id> stacks;
+  auto rows = db.query("SELECT id FROM stacks WHERE group_id = $1", group);
+  for (Id stack = 0; rows.next(stack);) stacks.push_back(stack);
+  return stacks;
+}
+
 void move(Connection& db, Id stack, const std::string& group, Moves& moves) {
   Move move{.to = group};
   db.query(

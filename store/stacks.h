@@ -31,6 +31,11 @@ Placement place(Connection& db, const Signature& signature);
 /// Sets all that follows from a stack's symbolized form and its signature, but for its group.
 void describe(Connection& db, Id stack, const Crash& symbolized, const Signature& signature);
 
+/// Notes a stack's home. That group's id opens from then on, even while it is merged.
+void set_home(Connection& db, Id stack, const Placement& placement);
+
+std::vector<Id> stacks_in(Connection& db, const std::string& group);
+
 /// Puts a stack in another group, and remembers where it was. Adds that to `moves`, unsorted.
 void move(Connection& db, Id stack, const std::string& group, Moves& moves);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 #include "proto/late_symbols.h"
 #include "proto/queries.h"
 #include "proto/requests.h"
+#include "proto/triage.h"
 #include "store/open.h"
 
 namespace crashfold {
@@ -26,12 +28,24 @@ struct StoredGroup {
   std::vector<Crash> variant_samples;
 };
 
+/// The texts of the rules that every stored stack is signed by, and the signing code's version.
+struct StoredRules {
+  int version = 0;
+  std::string built_in;
+  std::string user;
+  std::string user_origin;
+  std::string learnt;
+};
+
 /// The crashes that we remember; docs/counting.md has the model. Use one from one thread at a
 /// time. Each call is one transaction, and throws `Error` if it fails.
 class Store {
  public:
   /// See `open_database`.
   Store(const Path& path, store::Access access) : db_(store::open_database(path, access)) {}
+
+  /// Makes one transaction of all the calls until its end.
+  store::Transaction begin_writing() { return {db_, store::Access::write}; }
 
   /// The signatures of those `stacks` that are stored, in the same order.
   std::vector<std::optional<Signature>> signatures(std::span<const SignedStack> stacks);
@@ -57,6 +71,22 @@ class Store {
   /// Throws `Error` unless exactly one id starts with `prefix`. A group that all its crashes have
   /// left opens the largest that they went to.
   StoredGroup group(std::string_view prefix, size_t max_variants);
+
+  Triaged triage(const Triage& request);
+  std::vector<HistoryEntry> history(const std::string& group);
+  /// Also wipes the bytes from the file and its journal, so it can't be part of a transaction.
+  Forgotten forget(const Forget& request);
+
+  /// Empty until the first write.
+  std::optional<StoredRules> rules();
+  /// Changes whenever the rules do.
+  std::int64_t rules_revision();
+  void set_rules(const StoredRules& rules);
+  /// Visits each stack's id and symbolized form.
+  void for_each_stack(const std::function<void(std::int64_t, const Crash&)>& visit);
+  /// Moves each stack that `sign` returns a signature for. `who` and `why` are for the history.
+  Regrouped regroup(const std::function<std::optional<Signature>(const Crash&)>& sign,
+                    const std::string& who, const std::string& why);
 
  private:
   store::Connection db_;

@@ -10,7 +10,9 @@ TEST_CASE("an answered crash survives kill -9, and the stale socket is replaced"
   const Sandbox box;
   Daemon first(box);
   const std::string answer = answers(first.send(ucx_trace(100)));
-  CHECK_CONTAINS(answer, "\"new\":true,\"repeat\":false}\n{\"done\":true,\"crashes\":1}\n");
+  CHECK_CONTAINS(
+      answer,
+      "\"new\":true,\"repeat\":false,\"status\":\"open\"}\n{\"done\":true,\"crashes\":1}\n");
   first.stop(SIGKILL);
   const Daemon second(box);
   CHECK_CONTAINS(answers(second.send(ucx_trace(100))), "\"repeat\":true");
