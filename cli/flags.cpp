@@ -69,6 +69,14 @@ void Flags::positional(const char* name, std::vector<std::string>& target, const
   app_->add_option(name, target, help)->take_all();
 }
 
+bool Flags::take_bare(std::string_view name) {
+  const auto at = std::ranges::find(arguments_, name);
+  if (at == arguments_.end() || (at + 1 != arguments_.end() && !at[1].starts_with("--")))
+    return false;
+  arguments_.erase(at);
+  return true;
+}
+
 void Flags::command(std::vector<std::string>& target, const char* help) {
   // CLI11 would take "[a,b]" for two words.
   const auto dashes = std::ranges::find(arguments_, "--");

@@ -42,6 +42,8 @@ class Flags {
               const char* help);
   void choice(const char* names, const std::vector<std::string>& choices, std::string& target,
               const char* help);
+  /// Whether `name` stands with no value after it. If so, it is no longer an argument.
+  bool take_bare(std::string_view name);
   /// Required.
   void positional(const char* name, std::string& target, const char* help);
   /// Any number.

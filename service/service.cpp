@@ -181,10 +181,11 @@ GroupDetail Service::handle(const ShowGroup& request) {
 }
 
 std::string Service::handle_json(std::string_view request, const Caller& caller) {
-  static const std::array routes{
-      route<Submit>(),      route<ListGroups>(),  route<ShowGroup>(),
-      route<MatchStacks>(), route<FindSimilar>(), route<BreakDown>(),
-      route<ListMissing>(), route<FindStacks>(),  route<ImproveStacks>(), route<Triage>(), route<Forget>(), route<Regroup>()};
+  static const std::array routes{route<Submit>(),        route<ListGroups>(),  route<ShowGroup>(),
+                                 route<ShowRules>(),     route<MatchStacks>(), route<FindSimilar>(),
+                                 route<BreakDown>(),     route<ListMissing>(), route<FindStacks>(),
+                                 route<ImproveStacks>(), route<Triage>(),      route<Forget>(),
+                                 route<Regroup>()};
   const std::string name = read_request<Greeting>(request).request;
   if (!caller.may_query && name != Submit{}.request) {
     throw BadRequest(
@@ -202,18 +203,20 @@ std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks) {
 }
 
 GroupDetail describe_stack(const Sample& sample, const Signature& signature) {
-  return {{{},
-           signature.group,
-           signature.text,
-           signature.kind,
-           sample.symbolized.signal,
-           signature.culprit,
-           "",
-           signature.provisional},
-          sample.symbolized,
-          signature.verdicts,
-          {},
-          line_from_binary(sample, signature.verdicts)};
+  GroupDetail detail{{{},
+                      signature.group,
+                      signature.text,
+                      signature.kind,
+                      sample.symbolized.signal,
+                      signature.culprit,
+                      "",
+                      signature.provisional},
+                     sample.symbolized,
+                     signature.verdicts,
+                     {},
+                     line_from_binary(sample, signature.verdicts)};
+  detail.fault = signature.fault;
+  return detail;
 }
 
 }  // namespace crashfold

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "os/user.h"
+#include "proto/explanation.h"
 #include "proto/requests.h"
 #include "service/signer.h"
 #include "store/store.h"
@@ -38,6 +39,7 @@ class Service {
   Triaged handle(const Triage& request);
   Forgotten handle(const Forget& request);
   Regrouped handle(const Regroup& request);
+  RulesInForce handle(const ShowRules& request);
 
   /// The rules in force: the database's, as they are now. Valid until the next call.
   const Rules& rules() { return signer().rules(); }

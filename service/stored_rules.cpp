@@ -22,7 +22,9 @@ RuleTexts from_store(const StoredRules& stored) {
 
 }  // namespace
 
-RuleTexts Service::current_rules() const { return current_rule_texts(Settings{.rules = rules_file_}); }
+RuleTexts Service::current_rules() const {
+  return current_rule_texts(Settings{.rules = rules_file_});
+}
 
 Signer& Service::signer() {
   if (const std::int64_t revision = store_.rules_revision(); !signer_ || revision != revision_) {
@@ -46,11 +48,13 @@ std::string Service::rules_notice() {
     if (from_store(*stored).built_in == current.built_in) return "";
     notice = "this version has other built-in rules than those that group this database";
   } else if (current.user_origin.empty()) {
-    notice = "this database is grouped by the rules of " + stored->user_origin + ", which aren't named now";
+    notice = "this database is grouped by the rules of " + stored->user_origin +
+             ", which aren't named now";
   } else {
     notice = current.user_origin + " differs from the rules that group this database";
   }
-  return notice + ".\n  The stored rules stay in force. See what would change: crashfold regroup --dry-run";
+  return notice +
+         ".\n  The stored rules stay in force. See what would change: crashfold regroup --dry-run";
 }
 
 Regrouped Service::adopt(Signer next, const std::string& who, const std::string& why) {
@@ -76,11 +80,17 @@ Moves Service::learn_from(const std::vector<const Crash*>& crashes) {
   const auto sign_if_changed = [&](const Crash& crash) -> std::optional<Signature> {
     Signature now = sign(crash, next.rules());
     const Signature then = sign(crash, before);
-    const bool same = now.group == then.group && now.variant == then.variant &&
-                      std::ranges::equal(now.verdicts, then.verdicts, {}, &Verdict::role, &Verdict::role);
+    const bool same =
+        now.group == then.group && now.variant == then.variant &&
+        std::ranges::equal(now.verdicts, then.verdicts, {}, &Verdict::role, &Verdict::role);
     return same ? std::nullopt : std::optional(std::move(now));
   };
   return {.moves = store_.regroup(sign_if_changed, "", "a learnt rule").moves};
+}
+
+RulesInForce Service::handle(const ShowRules& /*request*/) {
+  const RuleTexts& texts = signer().texts();
+  return {texts.user, texts.user_origin, texts.learnt, texts.built_in};
 }
 
 Regrouped Service::handle(const Regroup& request) {

@@ -67,7 +67,9 @@ Group summary_of(Connection& db, const std::string& id, const std::vector<Varian
   std::string signature;
   db.query("SELECT signal, signature FROM samples WHERE stack = $1", best_stack(variants))
       .next(group.signal, signature);
-  group.culprit = from_json<Signature>(signature).culprit;
+  const auto best = from_json<Signature>(signature);
+  group.culprit = best.culprit;
+  group.fault = best.fault;
   return group;
 }
 
