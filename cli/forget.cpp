@@ -72,14 +72,16 @@ int run(Flags& flags) {
   } else if (result.crashes == 0) {
     print("No stored crash matches, so nothing was forgotten.\n");
   } else {
-    print(fmt::format("{} {}.\n", request.dry_run ? "Would forget" : "Forgot", report::forgotten_text(result)));
+    print(fmt::format("{} {}.\n", request.dry_run ? "Would forget" : "Forgot",
+                      report::forgotten_text(result)));
   }
   return kDone;
 }
 
 }  // namespace
 
-const Command kForget{"forget", "Delete crashes for good: a mistaken ingest, or a stored secret", R"(
+const Command kForget{"forget", "Delete crashes for good: a mistaken ingest, or a stored secret",
+                      R"(
   crashfold forget 9f2c41d07be3
   crashfold forget --release 2.4.l --dry-run
   crashfold forget --job 8812 --since 2h --yes

@@ -21,7 +21,8 @@ struct Options : InputOptions {
     InputOptions::declare(flags);
     flags.flag("-f,--follow", follows,
                "Go on reading as logs grow, rotate or appear, until Ctrl-C");
-    flags.option("--fail-on", "new|regressed|any", fail_on, "Exit with 1 on such a crash, once all are stored");
+    flags.option("--fail-on", "new|regressed|any", fail_on,
+                 "Exit with 1 on such a crash, once all are stored");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
 };

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/when.h"

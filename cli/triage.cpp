@@ -32,8 +32,10 @@ struct Options {
                                                : "Groups' ids, or enough of their starts");
     }
     if (action == Action::note) flags.positional("TEXT", words, "What to say");
-    if (action == Action::link) flags.positional("URL", request.text, "The bug's page, or '' for none");
-    if (action == Action::resolve) flags.option("--in", "RELEASE", request.text, "The first release with the fix");
+    if (action == Action::link)
+      flags.positional("URL", request.text, "The bug's page, or '' for none");
+    if (action == Action::resolve)
+      flags.option("--in", "RELEASE", request.text, "The first release with the fix");
     if (action == Action::merge) flags.flag("--undo", undo, "Take a merged group out again");
     if (action == Action::split) {
       flags.positional("VARIANT", request.variants, "Variants' ids, as `show` lists them");
@@ -49,7 +51,8 @@ int run(Flags& flags) {
   auto options = flags.parse<Options<action>>();
   Triage& request = options.request;
   if (!options.group.empty()) request.groups = {options.group};
-  for (const std::string& word : options.words) request.text += (request.text.empty() ? "" : " ") + word;
+  for (const std::string& word : options.words)
+    request.text += (request.text.empty() ? "" : " ") + word;
   if (options.undo && !request.variants.empty()) fail("--undo takes one group, and no variant");
   if (options.undo) request.action = action == Action::merge ? Action::unmerge : Action::unsplit;
   // As a reader: crashes that wait in the spool come first, and no database is created in vain.

@@ -20,8 +20,8 @@ Time parse_when(std::string_view option, const std::string& text) {
   for (const char* rest : {"", ":00", " 00:00:00"}) {
     if (const auto time = parse_time(text + rest)) return *time;
   }
-  fail("{}: \"{}\" is neither an age, such as 30m, 24h or 7d, nor a date, such as 2026-03-01", option,
-       text);
+  fail("{}: \"{}\" is neither an age, such as 30m, 24h or 7d, nor a date, such as 2026-03-01",
+       option, text);
 }
 
 }  // namespace crashfold::cli

@@ -23,7 +23,8 @@ Descriptor attach(const std::string& path, int (*call)(int, const sockaddr*, soc
   Descriptor result(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   // `bind` gives the file the socket's mode, so others can't connect even for a moment.
   if (!result || fchmod(result.get(), 0600) != 0) fail_errno("{}", path);
-  if (call(result.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) return {};
+  if (call(result.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+    return {};
   return result;
 }
 

@@ -5,8 +5,8 @@
 namespace crashfold {
 
 const std::vector<std::string_view>& names_of(Action) {
-  static const std::vector<std::string_view> names{"note",  "link",    "resolve", "ignore", "reopen",
-                                                   "merge", "unmerge", "split",   "unsplit"};
+  static const std::vector<std::string_view> names{
+      "note", "link", "resolve", "ignore", "reopen", "merge", "unmerge", "split", "unsplit"};
   return names;
 }
 

@@ -14,7 +14,8 @@ bool runs_on(const Row& row, size_t column, size_t column_count) {
   return row.size() < column_count && column + 1 == row.size();
 }
 
-std::vector<size_t> natural_widths(const std::vector<Column>& layout, const std::vector<Row>& rows) {
+std::vector<size_t> natural_widths(const std::vector<Column>& layout,
+                                   const std::vector<Row>& rows) {
   std::vector<size_t> widths(layout.size());
   for (const Row& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) {

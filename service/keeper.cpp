@@ -7,8 +7,23 @@
 #include "proto/messages.h"
 #include "proto/text.h"
 #include "service/client.h"
+#include "service/user_rules.h"
 
 namespace crashfold {
+namespace {
+
+/// A bad rules file must not cost a crash. The store says what is wrong with it.
+RuleTexts usable_rules(const Settings& settings) {
+  try {
+    RuleTexts texts = current_rule_texts(settings);
+    Rules::parse(texts.user, texts.user_origin);
+    return texts;
+  } catch (const Error&) {
+    return current_rule_texts();
+  }
+}
+
+}  // namespace
 
 bool must_spool(const Settings& settings) {
   if (settings.use_daemon) return false;
@@ -36,7 +51,7 @@ SpoolEntry spool_request(const Spool& spool, const Submit& request) {
 }
 
 Kept keep(Batcher& batcher, const Settings& settings, bool spool_only) {
-  Kept kept{.batch = batcher.take()};
+  Kept kept{.batch = batcher.take(), .rules = usable_rules(settings)};
   const Submit& request = kept.batch.submit;
   if (!spool_only) {
     try {
@@ -62,19 +77,20 @@ Kept keep(Batcher& batcher, const Settings& settings, bool spool_only) {
       kept.trouble += fmt::format("{}{}", kept.trouble.empty() ? "" : "\n  ", error.what());
     }
   }
-  kept.signatures = sign_stacks(request.stacks);
+  kept.signatures = Signer(kept.rules).sign_all(request.stacks);
   return kept;
 }
 
 std::vector<report::CaughtThread> caught_threads(const Kept& kept) {
   std::vector<report::CaughtThread> threads;
+  Signer signer(kept.rules);
   const Submit& request = kept.batch.submit;
   for (size_t i = 0; i < request.occurrences.size(); ++i) {
     Sample sample{request.stacks[request.occurrences[i].stack].received, kept.batch.crash(i)};
     std::vector<Stack> others = std::exchange(sample.symbolized.other_stacks, {});
     const auto add = [&](bool is_first) {
-      threads.push_back(
-          {.detail = describe_stack(sample, sign_stacks({sample}).front()), .is_first = is_first});
+      threads.push_back({.detail = describe_stack(sample, signer.sign_all({sample}).front()),
+                         .is_first = is_first});
     };
     add(true);
     if (!kept.filings.empty()) {

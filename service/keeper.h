@@ -4,6 +4,7 @@
 #include "report/caught.h"
 #include "service/batcher.h"
 #include "service/settings.h"
+#include "signature/rules.h"
 
 namespace crashfold {
 
@@ -12,6 +13,7 @@ struct Kept {
   Batch batch;                        ///< With particulars.
   std::vector<Signature> signatures;  ///< One a stack.
   std::vector<Filing> filings;        ///< One a crash. Empty unless they are in the store.
+  RuleTexts rules;                    ///< The user's, by which to show the crashes.
   bool spooled = false;
   std::string trouble;  ///< Why the store didn't take them, and what to do.
 

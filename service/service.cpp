@@ -197,11 +197,6 @@ std::string Service::handle_json(std::string_view request, const Caller& caller)
   return found->handle(*this, request, caller);
 }
 
-std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks) {
-  thread_local Signer built_in(current_rule_texts());
-  return built_in.sign_all(stacks);
-}
-
 GroupDetail describe_stack(const Sample& sample, const Signature& signature) {
   GroupDetail detail{{{},
                       signature.group,

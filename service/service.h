@@ -66,9 +66,6 @@ class Service {
   int rules_version_ = 0;  ///< 0 while the database has no rules.
 };
 
-/// Signs stacks by the built-in rules, with their verdicts. Needs no database.
-std::vector<Signature> sign_stacks(const std::vector<Sample>& stacks);
-
 /// What one stack tells of its group: no counts, hosts or variants. `signature` has its verdicts.
 GroupDetail describe_stack(const Sample& sample, const Signature& signature);
 

@@ -30,7 +30,8 @@ void check_identity(const Connection& db, std::uint32_t application, std::uint32
   }
   if (version > migrations().size()) {
     fail(
-        "{}: written by a newer crashfold (schema {}; this one reads up to {}), so it is left as it "
+        "{}: written by a newer crashfold (schema {}; this one reads up to {}), so it is left as "
+        "it "
         "is.\n  Upgrade crashfold, or name another database with --db PATH.",
         db.path(), version, migrations().size());
   }
@@ -116,7 +117,8 @@ Connection open_database(const Path& path, Access access) {
   sqlite3_db_config(db.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr);
 
   if (access == Access::write) choose_journal(db);
-  db.script("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000");
+  db.script(
+      "PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000");
   return db;
 }
 

@@ -10,7 +10,8 @@
 
 namespace crashfold::store {
 
-/// The one id that starts with `prefix`, whether or not its group still has crashes. Else it throws.
+/// The one id that starts with `prefix`, whether or not its group still has crashes. Else it
+/// throws.
 std::string full_id(Connection& db, std::string_view prefix);
 
 /// `group`, or its largest successor if it is empty.

@@ -2,9 +2,9 @@
 #include <map>
 
 #include "proto/json.h"
-#include "store/similar.h"
 #include "store/history.h"
 #include "store/releases.h"
+#include "store/similar.h"
 #include "store/store.h"
 
 namespace crashfold {

@@ -144,24 +144,24 @@ void Refiling::add(Id stack, const Crash& symbolized, const Signature& signature
   shifts_.push_back(std::move(shift));
 }
 
-/// A merge that has a new target takes along the stacks whose own signatures stayed.
+/// A split or merge that was carried on takes along the stacks whose own signatures stayed.
 void Refiling::add_bystanders() {
-  std::set<std::string> left;
   std::set<Id> shifted;
-  for (const Shift& shift : shifts_) {
-    left.insert(shift.from.group);
-    shifted.insert(shift.stack);
-  }
-  for (const std::string& group : left) {
-    auto rows = db_.query("SELECT id, home, count FROM stacks WHERE group_id = $1", group);
-    for (Shift shift{.from = {.group = group}};
-         rows.next(shift.stack, shift.from.home, shift.count);) {
-      if (shifted.contains(shift.stack)) continue;
-      shift.to = {.home = shift.from.home, .group = merged_into(db_, shift.from.home)};
-      if (shift.to.group == group) continue;
-      shifts_.push_back(shift);
-      unsorted_.crashes -= shift.count;  // Moving counts them, but nobody looked at them again.
-    }
+  for (const Shift& shift : shifts_) shifted.insert(shift.stack);
+  if (shifted.empty()) return;
+  auto rows = db_.query(R"(SELECT id, signature_group, variant, home, group_id, count FROM stacks
+                           WHERE home IN (SELECT source FROM merges)
+                              OR (signature_group, variant) IN (SELECT signature_group, variant FROM splits))");
+  Shift shift;
+  for (Shift::Route& from = shift.from; rows.next(shift.stack, from.signature_group, from.variant,
+                                                  from.home, from.group, shift.count);) {
+    if (shifted.contains(shift.stack)) continue;
+    const Placement place =
+        find_place(db_, {.group = from.signature_group, .variant = from.variant});
+    if (place.home == from.home && place.group == from.group) continue;
+    shift.to = {from.signature_group, from.variant, place.home, place.group};
+    shifts_.push_back(shift);
+    unsorted_.crashes -= shift.count;  // Moving counts them, but nobody looked at them again.
   }
 }
 

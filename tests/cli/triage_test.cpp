@@ -4,8 +4,8 @@
 namespace crashfold::test {
 namespace {
 
-/// A sandbox whose scripts have `trace PID FUNCTION [CALLER]`, `crash` to store one, `id SIGNATURE`,
-/// `groups`, and `skip FUNCTION…` to write the user's rules.
+/// A sandbox whose scripts have `trace PID FUNCTION [CALLER]`, `crash` to store one, `id
+/// SIGNATURE`, `groups`, and `skip FUNCTION…` to write the user's rules.
 struct Desk : Sandbox {
   std::string sh(const std::string& script) const {
     return output(R"sh(set -e
@@ -42,19 +42,24 @@ TEST_CASE("a resolved group regresses only on the fixing release or a later one"
 TEST_CASE("hashes are ordered by first sight, and a crash with no release by its time") {
   const Desk desk;
   desk.sh("crash 1 cut solve --release fe12ab3; crashfold resolve $(id cut) --in 9c0ffee");
-  CHECK(desk.sh("crash 2 cut solve --release fe12ab3; trace 3 cut >old.log; touch -d yesterday old.log;"
-                "crashfold ingest old.log >/dev/null; groups") == "cut 3 resolved\n");
+  CHECK(desk.sh(
+            "crash 2 cut solve --release fe12ab3; trace 3 cut >old.log; touch -d yesterday old.log;"
+            "crashfold ingest old.log >/dev/null; groups") == "cut 3 resolved\n");
   CHECK(desk.sh("crash 4 cut solve --release 01dbeef; groups") == "cut 4 regressed\n");
-  CHECK(desk.sh("crashfold resolve $(id cut) >/dev/null; crash 5 cut solve; groups") == "cut 5 regressed\n");
+  CHECK(desk.sh("crashfold resolve $(id cut) >/dev/null; crash 5 cut solve; groups") ==
+        "cut 5 regressed\n");
 }
 
 TEST_CASE("a merge takes later crashes, follows a regroup, and can still be undone") {
   const Desk desk;
-  desk.sh("crash 1 cut solve; crash 2 wrap load; id wrap >old; crashfold ignore $(<old);"
-          "crashfold note $(<old) seen on Fridays; crashfold merge $(id cut) $(<old)");
+  desk.sh(
+      "crash 1 cut solve; crash 2 wrap load; id wrap >old; crashfold ignore $(<old);"
+      "crashfold note $(<old) seen on Fridays; crashfold merge $(id cut) $(<old)");
   CHECK(desk.sh("crash 3 wrap load --release 2; groups") == "cut 3 open\n");
-  CHECK(desk.sh("skip cut wrap; crashfold regroup >/dev/null; crash 4 load main; groups") == "solve 4 open\n");
-  CHECK(desk.sh("crashfold merge --undo $(<old) >/dev/null; groups") == "load 3 ignored,solve 1 open\n");
+  CHECK(desk.sh("skip cut wrap; crashfold regroup >/dev/null; crash 4 load main; groups") ==
+        "solve 4 open\n");
+  CHECK(desk.sh("crashfold merge --undo $(<old) >/dev/null; groups") ==
+        "load 3 ignored,solve 1 open\n");
   CHECK_CONTAINS(desk.sh("crashfold show $(<old)"), "seen on Fridays");
 }
 
@@ -66,25 +71,28 @@ TEST_CASE("a split takes later crashes, follows a regroup, and can still be undo
   CHECK(desk.sh("crash 3 wrap load --release 2; groups") == "wrap 1 open,wrap 2 ignored\n");
   CHECK(desk.sh("skip wrap; crashfold regroup >/dev/null; groups; id load | cmp - part") ==
         "load 2 ignored,solve 1 open\n");
-  CHECK(desk.sh("skip; crashfold regroup >/dev/null; crashfold split --undo $(<part) >/dev/null; groups") ==
-        "wrap 3 open\n");
+  CHECK(desk.sh("skip; crashfold regroup >/dev/null; crashfold split --undo $(<part) >/dev/null; "
+                "groups") == "wrap 3 open\n");
 }
 
 TEST_CASE("edited rules change nothing until a regroup, whose parts keep status and link") {
   const Desk desk;
-  desk.sh("crash 1 wrap solve; crash 2 wrap load; crashfold resolve $(id wrap) --in 2;"
-          "crashfold link $(id wrap) https://bugs.example.org/7; skip wrap");
+  desk.sh(
+      "crash 1 wrap solve; crash 2 wrap load; crashfold resolve $(id wrap) --in 2;"
+      "crashfold link $(id wrap) https://bugs.example.org/7; skip wrap");
   CHECK_CONTAINS(desk.sh("crash 3 wrap save --release 1 2>&1"), "crashfold regroup");
   CHECK_CONTAINS(desk.sh("crashfold regroup --dry-run"), "3 of 3 crashes would move: 1 split");
   CHECK(desk.sh("groups") == "wrap 3 resolved\n");
-  CHECK(desk.sh("crashfold regroup >/dev/null; groups 2>&1") == "load 1 resolved,save 1 resolved,solve 1 resolved\n");
+  CHECK(desk.sh("crashfold regroup >/dev/null; groups 2>&1") ==
+        "load 1 resolved,save 1 resolved,solve 1 resolved\n");
   CHECK_CONTAINS(desk.sh("crashfold show $(id load)"), "https://bugs.example.org/7");
 }
 
 TEST_CASE("where groups meet, a decision beats none, and the others' crashes can refute a fix") {
   const Desk desk;
-  desk.sh("crash 1 wrap solve --release 1; crash 2 solve run --release 3; crash 3 wrap2 load;"
-          "crash 4 load run; crashfold resolve $(id wrap) --in 2; crashfold ignore $(id wrap2)");
+  desk.sh(
+      "crash 1 wrap solve --release 1; crash 2 solve run --release 3; crash 3 wrap2 load;"
+      "crash 4 load run; crashfold resolve $(id wrap) --in 2; crashfold ignore $(id wrap2)");
   CHECK(desk.sh("skip wrap wrap2; crashfold regroup --json | jq '.merges | length'; groups") ==
         "2\nload 2 ignored,solve 2 regressed\n");
 }
@@ -115,9 +123,11 @@ TEST_CASE("forget asks first, leaves no trace of a secret, and lets the log in a
     crashfold note $(id hunter2) 'it is hunter2'; grep -q hunter2 db db-wal)sh");
   CHECK_CONTAINS(desk.sh("! crashfold forget --tag token=hunter2 2>&1 </dev/null"), "Add --yes");
   CHECK_CONTAINS(desk.sh("! crashfold forget --yes 2>&1"), "say what to forget");
-  CHECK_CONTAINS(desk.sh("crashfold forget --tag token=hunter2 --yes"), "Forgot 2 crashes in 2 groups");
+  CHECK_CONTAINS(desk.sh("crashfold forget --tag token=hunter2 --yes"),
+                 "Forgot 2 crashes in 2 groups");
   CHECK(desk.sh("cat db db-* | grep -ac hunter2 || groups") == "0\ncut 1 open\n");
-  CHECK(desk.sh("sqlite3 db 'SELECT sum(count) FROM stack_hours; SELECT sum(count) FROM stack_origins'") == "1\n1\n");
+  CHECK(desk.sh("sqlite3 db 'SELECT sum(count) FROM stack_hours; SELECT sum(count) FROM "
+                "stack_origins'") == "1\n1\n");
   CHECK_CONTAINS(desk.sh("crashfold ingest hunter2.log"), "2 crashes in 2 groups (1 new)\n");
 }
 
@@ -125,15 +135,17 @@ TEST_CASE("a daemon follows triage and rules that another process changes") {
   const Desk desk;
   const Daemon daemon(desk);
   CHECK(desk.sh("crash 1 wrap solve; skip wrap; crashfold regroup --db db >/dev/null;"
-                "crashfold resolve --db db $(id solve) >/dev/null; crash 2 wrap solve --release 2; groups") ==
-        "solve 2 regressed\n");
+                "crashfold resolve --db db $(id solve) >/dev/null; crash 2 wrap solve --release 2; "
+                "groups") == "solve 2 regressed\n");
   CHECK(desk.sh("crashfold reopen $(id solve) >/dev/null;"
                 "crashfold show $(id solve) --json | jq -r .history[-1].who") == desk.sh("whoami"));
 }
 
 TEST_CASE("--fail-on exits with 1 after storing, and never for an ignored group") {
   const Desk desk;
-  const auto status = [&](const std::string& arguments) { return desk.sh("crash " + arguments + " && echo 0 || echo $?"); };
+  const auto status = [&](const std::string& arguments) {
+    return desk.sh("crash " + arguments + " && echo 0 || echo $?");
+  };
   CHECK(status("1 cut solve --fail-on new") == "1\n");
   CHECK(status("2 cut solve --fail-on new,regressed") == "0\n");
   CHECK(status("3 cut solve --fail-on any --json") == "1\n");
@@ -148,10 +160,13 @@ TEST_CASE("--fail-on exits with 1 after storing, and never for an ignored group"
 TEST_CASE("a baseline knows its crashes under other rules too, and changes only for news") {
   const Desk desk;
   const auto status = [&](const std::string& traces) {
-    return desk.sh(traces + " | crashfold symbolize --baseline known >/dev/null && echo 0 || echo $?");
+    return desk.sh(traces +
+                   " | crashfold symbolize --baseline known >/dev/null && echo 0 || echo $?");
   };
   CHECK(status("trace 1 wrap solve") == "2\n");
-  desk.sh("{ trace 1 wrap solve; trace 2 wrap load; } | crashfold symbolize --baseline known --update-baseline");
+  desk.sh(
+      "{ trace 1 wrap solve; trace 2 wrap load; } | crashfold symbolize --baseline known "
+      "--update-baseline");
   const std::string before = desk.read("known");
   desk.sh("trace 3 wrap load | crashfold symbolize --baseline known --update-baseline");
   CHECK(desk.read("known") == before);

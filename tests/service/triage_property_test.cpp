@@ -17,11 +17,13 @@ constexpr unsigned kFunctions = 5;
 /// Does random things to a store, and remembers what must stay true of it.
 class Monkey {
  public:
-  Monkey(const Path& database, unsigned seed) : service_(database, store::Access::write), random_(seed) {}
+  Monkey(const Path& database, unsigned seed)
+      : service_(database, store::Access::write), random_(seed) {}
 
   void act() {
-    constexpr std::array kActs{&Monkey::ingest, &Monkey::ingest,  &Monkey::merge,   &Monkey::split,
-                               &Monkey::undo,   &Monkey::improve, &Monkey::regroup, &Monkey::decide};
+    constexpr std::array kActs{&Monkey::ingest,  &Monkey::ingest, &Monkey::merge,
+                               &Monkey::split,   &Monkey::undo,   &Monkey::improve,
+                               &Monkey::regroup, &Monkey::decide};
     (this->*(events_.empty() ? &Monkey::ingest : kActs.at(below(kActs.size()))))();
   }
 
@@ -30,7 +32,8 @@ class Monkey {
     REQUIRE(list.crash_count == std::ssize(events_));
     for (const Group& group : list.groups) ids_.insert(group.id);
     std::map<std::string, GroupDetail> shown;
-    for (const std::string& id : ids_) REQUIRE_NOTHROW(shown[id] = service_.handle(ShowGroup{.group = id}));
+    for (const std::string& id : ids_)
+      REQUIRE_NOTHROW(shown[id] = service_.handle(ShowGroup{.group = id}));
 
     const Receipt again = service_.handle(Submit{.stacks = stacks_, .occurrences = events_});
     std::map<std::string, std::string> group_of_variant;
@@ -42,7 +45,8 @@ class Monkey {
     }
     for (const auto& [note, witnesses] : notes_) {
       REQUIRE(std::ranges::any_of(witnesses, [&](size_t event) {
-        return std::ranges::count(shown.at(again.filings[event].group).history, note, &HistoryEntry::text) == 1;
+        return std::ranges::count(shown.at(again.filings[event].group).history, note,
+                                  &HistoryEntry::text) == 1;
       }));
     }
     filings_ = again.filings;
@@ -67,7 +71,8 @@ class Monkey {
     const bool has_symbols = below(3) > 0;
     const unsigned first = below(kFunctions);
     for (const unsigned function : {first, (first + 1 + below(2)) % kFunctions, kFunctions}) {
-      Frame frame{.module = "libsteps.so", .offset = function * 0x100 + below(2),
+      Frame frame{.module = "libsteps.so",
+                  .offset = function * 0x100 + below(2),
                   .unresolved = Unresolved::binary_missing};
       if (has_symbols) name(frame);
       crash.frames.push_back(frame);
@@ -92,7 +97,8 @@ class Monkey {
     Regroup request{.rules_origin = "rules.toml", .dry_run = below(4) == 0};
     for (unsigned function = 0; function < kFunctions; ++function) {
       if (below(3) > 0) continue;
-      request.rules += fmt::format("[[rule]]\nname = 'r{0}'\naction = 'skip'\nfunction = ['step{0}']\n", function);
+      request.rules += fmt::format(
+          "[[rule]]\nname = 'r{0}'\naction = 'skip'\nfunction = ['step{0}']\n", function);
     }
     if (!service_.handle(request).moves.empty()) achieved_.insert("regroup");
   }
@@ -104,16 +110,20 @@ class Monkey {
       achieved_.emplace(name_of(request.action));
     } catch (const Error& error) {
       const auto says = [&](const char* words) { return contains(error.what(), words); };
-      REQUIRE_MESSAGE((says("already") || says("nothing") || says("no split")), std::string(error.what()));
+      REQUIRE_MESSAGE((says("already") || says("nothing") || says("no split")),
+                      std::string(error.what()));
     }
   }
 
   void merge() { attempt({.action = Action::merge, .groups = {any_id(), any_id()}}); }
-  void undo() { attempt({.action = below(2) == 0 ? Action::unmerge : Action::unsplit, .groups = {any_id()}}); }
+  void undo() {
+    attempt({.action = below(2) == 0 ? Action::unmerge : Action::unsplit, .groups = {any_id()}});
+  }
 
   void split() {
     const GroupDetail group = service_.handle(ShowGroup{.group = any_id()});
-    attempt({.action = Action::split, .groups = {group.id},
+    attempt({.action = Action::split,
+             .groups = {group.id},
              .variants = {group.variants[below(group.variants.size())].id}});
   }
 
@@ -138,7 +148,8 @@ class Monkey {
   std::set<std::string> achieved_;
 };
 
-TEST_CASE("through any triage and regrouping no crash, id or note is lost, and no variant is torn") {
+TEST_CASE(
+    "through any triage and regrouping no crash, id or note is lost, and no variant is torn") {
   const Sandbox box;
   std::set<std::string> achieved;
   for (unsigned seed = 1; seed <= 12; ++seed) {
