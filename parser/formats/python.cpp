@@ -107,6 +107,7 @@ bool read_heading(std::string_view line, const Trace* open, Piece& piece) {
     return piece.is(Piece::section, found.start);
   }
   const Match found = chain.search(line);
+  piece.crashing = found[0].starts_with("+-+");  // A group's first member says more than the group.
   return found && open != nullptr && piece.is(Piece::section, found.start);
 }
 

@@ -243,6 +243,7 @@ TEST_CASE("unlabelled ranks are never spliced without a warning") {
     std::vector<Process> processes{random_process(random), random_process(random),
                                    random_process(random)};
     std::vector<std::string> texts;
+    texts.reserve(processes.size());
     for (const Process& process : processes) texts.push_back(printer.print(process));
     // They start together, as ranks that hit one bug do.
     std::string mixed;

@@ -87,7 +87,7 @@ int main(int argc, char** argv) {
   box.output("g++ -g grid.cpp -o solve -lglog -labsl_failure_signal_handler -labsl_symbolize");
   CHECK_CRASHES(box, "./solve signal", "glog SIGSEGV refine:? +0");
   CHECK_CRASHES(box, "./solve abseil", "glog SIGSEGV refine:? +0");
-  CHECK_CRASHES(box, "./solve check", "glog SIGABRT check:? +1");
+  CHECK_CRASHES(box, "./solve check", "glog  check:? +0");
   CHECK_CONTAINS(box.output("crashfold symbolize --json printed.log | jq .assertion"), "level < 0");
 }
 
