@@ -52,6 +52,12 @@ void share_history(Connection& db, const std::string& from, const std::string& t
          from, to);
 }
 
+void share_notes_after(Connection& db, Id entry, const std::string& from, const std::string& to) {
+  for (const HistoryEntry& later : history_of(db, from)) {
+    if (later.id > entry && later.action == "note") share_entry(db, later.id, to);
+  }
+}
+
 std::vector<HistoryEntry> history_of(Connection& db, const std::string& group) {
   auto rows = db.query(R"(WITH RECURSIVE family (id) AS (
                             SELECT CAST($1 AS TEXT)

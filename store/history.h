@@ -31,6 +31,9 @@ void share_entry(Connection& db, Id entry, const std::string& group);
 /// Shows all the entries of `from` in `to` as well.
 void share_history(Connection& db, const std::string& from, const std::string& to);
 
+/// Shows in `to` the notes that `from` was given after an entry.
+void share_notes_after(Connection& db, Id entry, const std::string& from, const std::string& to);
+
 /// With that of the groups that are merged into it. The oldest first.
 std::vector<HistoryEntry> history_of(Connection& db, const std::string& group);
 

@@ -111,6 +111,7 @@ class Triager {
         places.push_back(place);
         if (place == holder) continue;
         if (store::stacks_in(db_, holder).empty()) store::share_history(db_, holder, place);
+        store::share_notes_after(db_, entry, holder, place);
         record(place, holder, "");
         return_link(holder, store::standing_of(db_, place).link);
       }
