@@ -159,8 +159,8 @@ std::string regrouped_text(const Regrouped& result, bool dry_run, const Style& s
 }
 
 std::string forgotten_text(const Forgotten& result) {
-  const std::string text = fmt::format("{} in {}", counted(result.crashes, "crash", "crashes"),
-                                       counted(result.groups, "group", "groups"));
+  std::string text = fmt::format("{} in {}", counted(result.crashes, "crash", "crashes"),
+                                 counted(result.groups, "group", "groups"));
   if (result.emptied == 0) return text;
   return fmt::format("{} ({} entirely, with notes and history)", text,
                      counted(result.emptied, "group", "groups"));

@@ -95,14 +95,13 @@ IdSet find_new_stacks(Connection& db, const Filter& filter) {
   return found;
 }
 
-const Texts& checked_statuses(const Texts& statuses) {
+void check_statuses(const Texts& statuses) {
   constexpr std::array<std::string_view, 4> kStatuses{"open", "resolved", "ignored", "regressed"};
   for (const std::string& status : statuses) {
     if (std::ranges::count(kStatuses, status) == 0) {
       fail("\"{}\" is not a status. Choose from: {}", status, fmt::join(kStatuses, ", "));
     }
   }
-  return statuses;
 }
 
 Texts signal_names(const Texts& signals) {
@@ -122,11 +121,12 @@ Texts signal_names(const Texts& signals) {
 }
 
 Ids find_stacks(Connection& db, const Filter& filter) {
+  check_statuses(filter.statuses);
   Texts modules;
   for (const std::string& module : filter.modules) modules.emplace_back(file_name(module));
   const std::array<std::pair<const char*, Texts>, 3> alternatives{{
       {"SELECT s.id FROM groups g JOIN stacks s ON s.group_id = g.id WHERE g.status = $1",
-       checked_statuses(filter.statuses)},
+       filter.statuses},
       {"SELECT stack FROM samples WHERE signal = $1", signal_names(filter.signals)},
       // The name itself, or with a suffix that starts with '-' or '.', which sort just before '/'.
       {"SELECT stack FROM stack_modules WHERE name = $1 OR (name >= $1 || '-' AND name < $1 || "

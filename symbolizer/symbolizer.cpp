@@ -85,6 +85,7 @@ bool is_printed_inline(const Suspect& suspect, size_t at) {
 
 void complete_frames(const Suspect& suspect) {
   std::vector<bool> is_complete;
+  is_complete.reserve(suspect.sightings.size());
   for (size_t at = 0; at < suspect.sightings.size(); ++at) {
     is_complete.push_back(is_printed_inline(suspect, at));
   }

@@ -62,8 +62,9 @@ InlineChain DebugInfo::lookup(Address address) const {
   std::call_once(lazy.has_table, [&] {
     attempt([&] {
       const Unit& unit = units_.all()[number];
-      lazy.table = std::make_unique<UnitTable>(
-          build_table(unit, entries_of(unit, lazy), std::bind_front(&DebugInfo::nesting_of, this)));
+      const Unit* split = split_part_of(unit, lazy);
+      lazy.table = std::make_unique<UnitTable>(build_table(
+          unit, split != nullptr ? *split : unit, std::bind_front(&DebugInfo::nesting_of, this)));
     });
   });
   return lazy.table ? lazy.table->lookup(address) : InlineChain{};
@@ -89,12 +90,12 @@ std::vector<Address> DebugInfo::edges() const {
   return edges;
 }
 
-const Unit& DebugInfo::entries_of(const Unit& unit, Lazy& lazy) const {
-  if (!find_split_ || !unit.root[Attribute::dwo_name]) return unit;
+const Unit* DebugInfo::split_part_of(const Unit& unit, Lazy& lazy) const {
+  if (!find_split_ || !unit.root[Attribute::dwo_name]) return nullptr;
   attempt([&] {
     lazy.split = std::make_unique<SplitUnit>(find_split_(unit.root[Attribute::dwo_id].raw), unit);
   });
-  return lazy.split ? lazy.split->unit() : unit;
+  return lazy.split ? &lazy.split->unit() : nullptr;
 }
 
 const Nesting& DebugInfo::nesting_of(const Unit& unit) const {

@@ -40,8 +40,8 @@ class DebugInfo {
   };
 
   void index_units();
-  /// `unit`, or its split part if that can be had.
-  const Unit& entries_of(const Unit& unit, Lazy& lazy) const;
+  /// Null unless the unit is split and that part can be had.
+  const Unit* split_part_of(const Unit& unit, Lazy& lazy) const;
   const Nesting& nesting_of(const Unit& unit) const;
   /// Runs `read`, and notes the damage if it throws.
   void attempt(const std::function<void()>& read) const;
