@@ -45,6 +45,7 @@ std::vector<Line> RankTags::mend(const Line& line) {
 
 std::vector<Line> RankTags::flush() {
   std::vector<Line> lines;
+  lines.reserve(unfinished_.size());
   for (auto& [tag, line] : unfinished_) lines.push_back(std::move(line));
   unfinished_.clear();
   unfinished_bytes_ = 0;

@@ -51,9 +51,11 @@ size_t Strays::read_preamble(Draft& draft) {
   }
   if (own.empty()) return 0;
   std::vector<std::string_view> texts;
-  for (auto i = own.rbegin(); i != own.rend(); ++i) {
-    texts.push_back(trim(std::string_view(lines_[*i].line.text).substr(lines_[*i].body_start)));
+  texts.reserve(own.size());
+  for (const size_t i : own) {
+    texts.push_back(trim(std::string_view(lines_[i].line.text).substr(lines_[i].body_start)));
   }
+  std::ranges::reverse(texts);
 
   size_t spanned = 0;
   if (draft.format->read_preamble) spanned = draft.format->read_preamble(texts, draft.preamble);
