@@ -15,9 +15,9 @@ namespace {
 /// stops an old bug's from crowding all others out of a term's postings.
 constexpr int kStacksPerVariant = 4;
 constexpr std::int64_t kPostingsPerTerm = 100;
-constexpr std::int64_t kPostingsPerSearch = 800;
-constexpr size_t kStacksCompared = 20;
-constexpr size_t kStacksConsidered = 100;
+constexpr std::int64_t kPostingsPerSearch = 300;
+constexpr size_t kStacksCompared = 15;
+constexpr size_t kStacksConsidered = 60;
 constexpr int kComparedPerGroup = 3;
 constexpr size_t kSuggestions = 5;
 constexpr double kWeightScale = 10'000;  ///< Postings hold weights as integers.
