@@ -97,7 +97,7 @@ TEST_CASE("a record's spooled copy goes after the commit, and the rest of the sp
   const Daemon daemon(box);
   CHECK_CONTAINS(answers(daemon.send(record_with(sent))), "\"crashes\":1}");
   CHECK_FALSE(exists(spool.path({sent})));
-  box.output(until("! ls spool/*.crash"));
+  box.output(until("! ls spool | grep '[.]crash$'"));
   CHECK(stored(box) == 2);
   CHECK_CONTAINS(box.read("daemon.log"), damaged.hex() + ".crash is set aside");
 }
@@ -137,7 +137,7 @@ TEST_CASE("a full disk refuses, keeps the spooled copy, and counts just what it 
   CHECK(stored(box) == acknowledged);
 
   const Daemon with_room(box);
-  box.output(until("! ls spool/*.crash"));
+  box.output(until("! ls spool | grep '[.]crash$'"));
   CHECK(stored(box) == acknowledged + 1);
 }
 
