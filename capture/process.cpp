@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "os/file.h"
+#include "os/folder.h"
 #include "proto/error.h"
 #include "proto/text.h"
 
@@ -25,12 +26,8 @@ std::string contents_if_any(const Path& path) {
 
 std::vector<pid_t> numbered_entries(const Path& folder) {
   std::vector<pid_t> numbers;
-  std::error_code gone;
-  for (std::filesystem::directory_iterator entry(folder, gone), end; entry != end;
-       entry.increment(gone)) {
-    if (const auto number = parse_number<pid_t>(entry->path().filename().native())) {
-      numbers.push_back(*number);
-    }
+  for (const std::string& name : names_in(folder)) {
+    if (const auto number = parse_number<pid_t>(name)) numbers.push_back(*number);
   }
   std::ranges::sort(numbers);
   return numbers;

@@ -27,9 +27,8 @@ int lock(const Descriptor& file) {
 
 void move_entries_up(const Path& folder) {
   std::error_code taken;
-  for (fs::directory_iterator file(folder, taken), end; file != end; file.increment(taken)) {
-    const Path name = file->path().filename();
-    if (SpoolEntry::from_name(name.native())) fs::rename(*file, folder.parent_path() / name, taken);
+  for (const std::string& name : names_in(folder)) {
+    if (SpoolEntry::from_name(name)) fs::rename(folder / name, folder.parent_path() / name, taken);
   }
 }
 

@@ -23,16 +23,6 @@ constexpr size_t kMaxDamagedFiles = 100;
 constexpr size_t kKeyDigits = 32;
 constexpr std::chrono::hours kMaxDraftAge{1};
 
-std::vector<std::string> names_in(const Path& folder, std::error_code& error) {
-  std::vector<std::string> names;
-  for (fs::directory_iterator entry(folder, error); !error && entry != end(entry);
-       entry.increment(error)) {
-    names.push_back(entry->path().filename());
-  }
-  std::ranges::sort(names);
-  return names;
-}
-
 bool has_key_at(std::string_view name, size_t position) {
   return name.size() >= position && Key::from_hex(name.substr(position, kKeyDigits));
 }
@@ -131,7 +121,7 @@ void Spool::write(const SpoolEntry& entry, std::string_view bytes) const {
 
 bool Spool::sweep() const {
   std::error_code ignored;
-  std::vector<std::string> names = names_in(folder_, ignored);
+  std::vector<std::string> names = names_in(folder_);
   std::ranges::reverse(names);
   size_t damaged = 0;
   for (const std::string& name : names) {

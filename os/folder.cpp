@@ -18,8 +18,12 @@ void create_private_folder(const Path& path) {
 }
 
 std::vector<std::string> names_in(const Path& folder) {
+  std::error_code ignored;
+  return names_in(folder, ignored);
+}
+
+std::vector<std::string> names_in(const Path& folder, std::error_code& error) {
   std::vector<std::string> names;
-  std::error_code error;
   for (std::filesystem::directory_iterator at(folder, error); !error && at != end(at);
        at.increment(error)) {
     names.push_back(at->path().filename());
