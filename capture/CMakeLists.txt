@@ -17,7 +17,7 @@ add_executable(crashfold-unwind
 crashfold_target(crashfold-unwind)
 crashfold_share_headers(crashfold-unwind crashfold_proto)
 # libunwind takes over C++ exceptions unless libgcc_s comes before it.
-target_link_libraries(crashfold-unwind PRIVATE gcc_s crashfold_capture PkgConfig::unwind)
+target_link_libraries(crashfold-unwind PRIVATE gcc_s crashfold_capture PkgConfig::unwind PkgConfig::inflaters)
 set_target_properties(crashfold-unwind PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/crashfold)
 add_dependencies(product crashfold-unwind)

@@ -34,18 +34,19 @@ void receive(const Descriptor& connection, const Listener::Sink& sink) {
   socklen_t length = sizeof sender;
   getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &sender, &length);
 
-  std::string bytes;
+  RecordStream records;
   SharedFiles binaries;
   std::array<char, 1 << 16> buffer;
   try {
-    std::optional<size_t> size;
-    while (!size || bytes.size() < *size) {
+    for (bool is_whole = false; !is_whole;) {
       const ssize_t count =
           TEMP_FAILURE_RETRY(receive_with_files(connection.get(), buffer, binaries));
       if (count <= 0) return;
-      size = record_size(bytes.append(buffer.data(), count));
+      records.feed({buffer.data(), static_cast<size_t>(count)}, [&](Crash&& crash) {
+        sink(std::move(crash), binaries, sender.pid);
+        is_whole = true;
+      });
     }
-    sink(decode_record(std::string_view(bytes).substr(0, *size)).crash, binaries, sender.pid);
   } catch (const Error&) {
     return;
   }

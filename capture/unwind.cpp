@@ -37,7 +37,9 @@ SharedFiles open_binaries(pid_t pid, const Crash& crash) {
   return files;
 }
 
-Stack first_stack(const Crash& crash) { return {"thread " + crash.thread, crash.frames}; }
+Stack first_stack(const Crash& crash) {
+  return {"thread " + crash.thread, crash.frames, StackRole::thread};
+}
 
 void add_other_threads(Crash& crash, Crash live) {
   std::vector<Stack>& stacks = live.other_stacks;

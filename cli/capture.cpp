@@ -7,9 +7,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "ingest/caught.h"
 #include "proto/error.h"
 #include "proto/text.h"
-#include "service/keeper.h"
 #include "service/source.h"
 
 namespace crashfold::cli {
@@ -45,20 +45,20 @@ std::set<pid_t> parse_pids(const std::vector<std::string>& words) {
   return pids;
 }
 
-void print_folds(const Kept& kept, const Options& options) {
-  const std::vector<report::CaughtThread> threads = caught_threads(kept);
+void print_folds(const Caught& caught, const Options& options) {
+  const std::vector<report::CaughtThread> threads = caught.threads();
   const std::vector<report::Fold> folds = report::fold_threads(threads);
   const auto frames = options.all_frames ? report::Frames::all : report::Frames::folded;
   std::string text = fmt::format(
       "{} with {}, at {}\n",
-      report::counted(std::ssize(kept.batch.submit.occurrences), "process", "processes"),
+      report::counted(std::ssize(caught.batch.submit.occurrences), "process", "processes"),
       report::counted(std::ssize(threads), "thread", "threads"),
       report::counted(std::ssize(folds), "place", "places"));
   for (const report::Fold& fold : folds) {
     const SourceExcerpt source = find_source(fold.front()->detail, options.settings.symbols);
     text += '\n' + report::fold_text(fold, source, frames, output_style());
   }
-  if (kept.trouble.empty() && !kept.is_untold) {
+  if (caught.trouble.empty() && caught.fate != Delivered::Fate::handed_over) {
     text += fmt::format("\nNext: crashfold show {}\n", report::short_id(folds[0][0]->detail.id));
   }
   print(text);
@@ -66,12 +66,12 @@ void print_folds(const Kept& kept, const Options& options) {
 
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
-  Batcher batcher(options.settings.symbols, Batcher::Keep::particulars);
+  Batcher batcher(Batcher::Keep::particulars);
   int status = kDone;
   for (const pid_t pid : parse_pids(options.processes)) {
     try {
       Crash crash = capture::unwind_process(pid);
-      complete_event(crash.event, options.settings.labels, now());
+      Source{.labels = options.settings.labels}.complete(crash.event);
       batcher.add_files(capture::open_binaries(pid, crash));
       batcher.add(std::move(crash));
     } catch (const Error& error) {
@@ -80,12 +80,13 @@ int run(Flags& flags) {
     }
   }
   if (batcher.empty()) return status;
-  const Kept kept = keep(batcher, options.settings, must_spool(options.settings));
-  for (const std::string& warning : kept.warnings) warn(warning);
-  if (!kept.trouble.empty()) warn("not stored: " + kept.trouble);
-  options.json ? print_crashes(kept.batch, kept.signatures, kept.filings)
-               : print_folds(kept, options);
-  return kept.trouble.empty() ? status : kFailed;
+  StackCache cache(options.settings.symbols);
+  Delivery delivery(options.settings, warn, must_spool(options.settings));
+  const Caught caught = Caught::from(batcher.take(), cache, delivery);
+  if (!caught.trouble.empty()) warn("not stored: " + caught.trouble);
+  options.json ? print_crashes(caught.batch, caught.signatures, caught.filings)
+               : print_folds(caught, options);
+  return caught.trouble.empty() ? status : kFailed;
 }
 
 }  // namespace

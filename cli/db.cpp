@@ -7,7 +7,7 @@
 #include "proto/error.h"
 #include "proto/json.h"
 #include "report/facts.h"
-#include "store/upkeep.h"
+#include "store/upkeep/upkeep.h"
 
 namespace crashfold::cli {
 namespace {

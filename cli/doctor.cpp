@@ -5,8 +5,8 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "doctor/checks.h"
 #include "report/facts.h"
-#include "service/checkup.h"
 
 namespace crashfold::cli {
 namespace {

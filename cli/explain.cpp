@@ -4,12 +4,12 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "ingest/delivery.h"
 #include "proto/error.h"
 #include "proto/text.h"
 #include "report/explanation.h"
-#include "service/client.h"
 #include "service/signer.h"
-#include "service/user_rules.h"
+#include "settings/user_rules.h"
 #include "signature/signature.h"
 
 namespace crashfold::cli {
@@ -19,7 +19,7 @@ struct Options : InputOptions {
   bool lists_rules = false;
 
   void declare(Flags& flags) {
-    flags.positional("GROUP|INPUT", inputs,
+    flags.positional("GROUP|INPUT", names,
                      "A group's id, or files with crashes (default: standard input)");
     flags.flag("--json", json, "Print one JSON object for each distinct stack");
     lists_rules = flags.take_bare("--rules");
@@ -29,8 +29,8 @@ struct Options : InputOptions {
   /// A file beats a group of the same name.
   [[nodiscard]] bool names_group() const {
     std::error_code unreachable;
-    return inputs.size() == 1 && std::ranges::all_of(inputs[0], is_hex) &&
-           !std::filesystem::exists(inputs[0], unreachable);
+    return names.size() == 1 && std::ranges::all_of(names[0], is_hex) &&
+           !std::filesystem::exists(names[0], unreachable);
   }
 };
 
@@ -80,15 +80,14 @@ int explain_inputs(const Options& options, const std::string& learnt) {
 
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
-  if (options.lists_rules && !options.inputs.empty())
+  if (options.lists_rules && !options.names.empty())
     fail("name a file after --rules, or leave out the input to print the rules in force");
-  Client client(options.settings, store::Access::read, warn);
+  Client client = open_for_queries(options.settings, warn);
   const RulesInForce rules = client.ask(ShowRules{});
   if (options.lists_rules) {
     print(options.json ? to_json(rules) + '\n' : rules_text(rules));
   } else if (options.names_group()) {
-    print(
-        text_of(explain_group(client.ask(ShowGroup{.group = options.inputs[0]}), rules), options));
+    print(text_of(explain_group(client.ask(ShowGroup{.group = options.names[0]}), rules), options));
   } else {
     return explain_inputs(options, rules.learnt);
   }

@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/group_options.h"
+#include "ingest/delivery.h"
 #include "proto/error.h"
 #include "proto/text.h"
 #include "service/exporter.h"
@@ -66,7 +67,7 @@ int run(Flags& flags) {
   check_bundle_file(options.bundle);
   if (options.groups.empty()) fail("name a GROUP. See: crashfold list");
   const Exporter exporter(options.settings);
-  Client client(options.settings, store::Access::read, warn);
+  Client client = open_for_queries(options.settings, warn);
   if (!options.bundle.empty()) write_bundle(client, exporter, options);
   if (options.bundle == "-") return kDone;
 

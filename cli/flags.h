@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "service/settings_table.h"
+#include "settings/table.h"
 
 namespace CLI {
 class App;

@@ -4,10 +4,10 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "ingest/delivery.h"
 #include "proto/error.h"
 #include "report/triage.h"
-#include "service/client.h"
-#include "service/when.h"
+#include "settings/durations.h"
 
 namespace crashfold::cli {
 namespace {
@@ -60,7 +60,7 @@ void confirm(const Forgotten& doomed) {
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
   const Forget request = request_of(options);
-  Client client(options.settings, store::Access::read, warn);
+  Client client = open_for_queries(options.settings, warn);
   if (!options.yes && !request.dry_run) {
     Forget trial = request;
     trial.dry_run = true;

@@ -19,12 +19,15 @@ Gate::Gate(const std::vector<std::string>& conditions) {
 }
 
 void Gate::add(const Submit& submit, const Receipt& receipt) {
+  is_blind_ |= is_set() && receipt.filings.empty();
   for (size_t i = 0; i < receipt.filings.size(); ++i) {
     const Filing& filing = receipt.filings[i];
-    const bool fails = on_any_ || (on_new_ && filing.is_new) || (on_regressed_ && filing.regressed);
+    const bool is_new = filing.is_new || filing.still_new;
+    const bool fails = on_any_ || (on_new_ && is_new) ||
+                       (on_regressed_ && (filing.regressed || filing.refutes_fix));
     if (!fails || filing.status == "ignored" || failures_.contains(filing.group)) continue;
     failures_[filing.group] =
-        fmt::format("{:<9}  {}", filing.is_new ? "new" : filing.status,
+        fmt::format("{:<9}  {}", is_new ? "new" : filing.status,
                     receipt.signatures.at(submit.occurrences.at(i).stack).text);
   }
 }
@@ -38,7 +41,10 @@ bool Gate::passes() const {
   for (const auto& [group, what] : failures_) {
     if (++listed <= kMaxListed) text += fmt::format("\n  {}  {}", report::short_id(group), what);
   }
-  warn(listed > kMaxListed ? text + "\n  …" : text);
+  if (listed > kMaxListed) text += "\n  …";
+  warn(on_new_
+           ? text + "\nA new group fails this step again until it is linked, ignored or resolved."
+           : text);
   return false;
 }
 

@@ -4,9 +4,10 @@
 #include "cli/console.h"
 #include "cli/gate.h"
 #include "cli/inputs.h"
+#include "ingest/delivery.h"
+#include "input/input.h"
 #include "proto/error.h"
 #include "report/summary.h"
-#include "service/submitter.h"
 
 namespace crashfold::cli {
 namespace {
@@ -15,14 +16,17 @@ constexpr size_t kMaxGroupsShown = 30;
 
 struct Options : InputOptions {
   std::vector<std::string> fail_on;
+  std::string equal;
 
   void declare(Flags& flags) {
     stores = true;
     InputOptions::declare(flags);
     flags.flag("-f,--follow", follows,
                "Go on reading as logs grow, rotate or appear, until Ctrl-C");
-    flags.option("--fail-on", "new|regressed|any", fail_on,
-                 "Exit with 1 on such a crash, once all are stored");
+    Gate::declare(flags, fail_on);
+    flags.option("--job", "ID", job, "The job that wrote the input (default: from slurm-ID.out)");
+    flags.option("--equal-logs", "copies|runs", equal,
+                 "What logs with the same text are (default: by the evidence)");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
 };
@@ -43,6 +47,8 @@ class Tally {
       news_[filing.group].is_new |= filing.is_new;
     }
     ++summary_.crashes;
+    summary_.assumed_copies += filing.assumed == Assumed::copy ? 1 : 0;
+    summary_.assumed_runs += filing.assumed == Assumed::another_run ? 1 : 0;
     summary_.repeats += filing.repeat ? 1 : 0;
     summary_.new_groups += filing.is_new ? 1 : 0;
   }
@@ -59,7 +65,7 @@ class Tally {
   [[nodiscard]] bool empty() const { return groups_.empty(); }
 
   /// New groups come first, then the largest.
-  report::IngestSummary summarize(Client& client) const {
+  report::IngestSummary summarize(Delivery& delivery) const {
     std::vector<std::pair<std::string, Counts>> shown(groups_.begin(), groups_.end());
     std::ranges::sort(shown, [](const auto& a, const auto& b) {
       return std::tie(b.second, a.first) < std::tie(a.second, b.first);
@@ -73,6 +79,7 @@ class Tally {
     if (shown.empty()) return summary;
     GroupList list;
     try {
+      Client& client = delivery.client();
       list = client.ask(request);
       for (const auto& [id, counts] : shown) {
         if (counts.is_new) summary.similar[id] = client.ask(FindSimilar{.group = id}).similar;
@@ -104,9 +111,25 @@ class Tally {
 };
 
 int run(Flags& flags) {
-  const auto options = flags.parse<Options>();
+  auto options = flags.parse<Options>();
+  if (!options.equal.empty() && options.equal != "copies" && options.equal != "runs") {
+    fail("--equal-logs: \"{}\" is neither copies nor runs", options.equal);
+  }
+  if (!options.equal.empty())
+    options.equal_logs = options.equal == "runs" ? EqualLogs::runs : EqualLogs::copies;
   Gate gate(options.fail_on);
-  Submitter submitter(options.settings, warn);
+  Delivery delivery(options.settings, warn);
+  std::int64_t handed_over = 0;
+  bool has_warned = false;
+  try {
+    delivery.client();
+  } catch (const Error& error) {
+    // A file can wait until the store is mended. Ending now would break a pipe, and lose its
+    // crashes.
+    if (list_inputs(options.names).bytes) throw;
+    warn(error.what());
+    has_warned = true;
+  }
   Tally tally;
   std::exception_ptr output_failure;  // It waits: losing the output is no reason to lose crashes.
   const auto show = [&](const auto& printing) {
@@ -125,10 +148,13 @@ int run(Flags& flags) {
       has_shown_news = true;
     }
   };
-  const auto store = [&](const Batch& batch) {
-    Submit suggesting;
-    if (options.json) (suggesting = batch.submit).suggest = true;
-    const Receipt receipt = submitter.submit(options.json ? suggesting : batch.submit);
+  const auto store = [&](Batch& batch) {
+    batch.submit.suggest = options.json;
+    if (gate.is_set()) batch.submit.gate = "";
+    const Delivered receipt = delivery.deliver(batch.submit);
+    if (receipt.fate == Delivered::Fate::lost) throw Error(receipt.trouble);
+    if (receipt.fate == Delivered::Fate::handed_over) handed_over += std::ssize(batch);
+    if (!receipt.trouble.empty() && !std::exchange(has_warned, true)) warn(receipt.trouble);
     gate.add(batch.submit, receipt);
     if (!options.json) {
       for (size_t i = 0; i < receipt.filings.size(); ++i) {
@@ -142,18 +168,25 @@ int run(Flags& flags) {
     }
   };
   const ReadingSummary read = read_batches(options, store, show_news);
-  const bool are_all_taken = submitter.finish();
-  const bool gate_is_blind = submitter.untold() > 0 && !options.fail_on.empty();
-  if (gate_is_blind) warn("--fail-on needs the hub itself, with a token that may read");
-  const int status = read.failures == 0 && are_all_taken && !gate_is_blind ? kDone : kFailed;
+  const std::int64_t waiting = delivery.send_spooled();
+  if (waiting > 0) {
+    warn(
+        fmt::format("{} not stored yet. Nothing is lost: the next query or ingest sends what "
+                    "waits, as does\n  {}",
+                    report::counted(waiting, "crash is", "crashes are"), delivery.way_out()));
+  } else if (gate.is_blind()) {
+    warn(handed_over > 0 ? "--fail-on needs the hub itself, with a token that may read"
+                         : "--fail-on didn't see the crashes that had to wait. Run it again");
+  }
+  const int status = read.failures == 0 && waiting == 0 && !gate.is_blind() ? kDone : kFailed;
   const auto verdict = [&] { return gate.passes() || status != kDone ? status : kCheckFailed; };
   try {
     if (output_failure) std::rethrow_exception(output_failure);
-    if (!options.json && submitter.untold() > 0) {
+    if (!options.json && handed_over > 0) {
       print(fmt::format("{} handed over, for the hub to group\n",
-                        report::counted(submitter.untold(), "crash", "crashes")));
+                        report::counted(handed_over, "crash", "crashes")));
     } else if (!options.json && (status == kDone || !tally.empty())) {
-      report::IngestSummary summary = tally.summarize(submitter.client());
+      report::IngestSummary summary = tally.summarize(delivery);
       summary.signals_without_trace = static_cast<std::int64_t>(read.signals_without_trace);
       print((has_shown_news ? "\n" : "") + report::ingest_text(summary, output_style()));
     }

@@ -32,35 +32,32 @@ std::string progress_text(const Progress& progress) {
 }  // namespace
 
 void InputOptions::declare(Flags& flags) {
-  flags.positional("INPUT", inputs, "Files, folders, or - for standard input (the default)");
+  flags.positional("INPUT", names, "Files, folders, or - for standard input (the default)");
   flags.flag("--json", json, "Print one JSON object for each crash");
 }
 
-ReadingSummary read_batches(const InputOptions& options, std::function<void(const Batch&)> handle,
+ReadingSummary read_batches(const InputOptions& options, std::function<void(Batch&)> handle,
                             const std::function<void()>& live) {
-  if (options.inputs.empty() && isatty(STDIN_FILENO) != 0) {
+  if (options.names.empty() && isatty(STDIN_FILENO) != 0) {
     warn("reading standard input: paste a trace, then press Ctrl-D");
   }
   auto next_status = Clock::now() + 500ms;  // A quick job shows none.
   const auto show_progress = [&](const Progress& progress) {
-    if (Clock::now() < next_status || (options.inputs.empty() && isatty(STDIN_FILENO) != 0)) return;
+    if (Clock::now() < next_status || (options.names.empty() && isatty(STDIN_FILENO) != 0)) return;
     show_status(progress_text(progress));
     next_status = Clock::now() + 100ms;
   };
   const auto read = options.follows ? follow_inputs : read_inputs;
+  InputRequest request = options;
+  if (options.json) request.keep = Batcher::Keep::particulars;
   const ReadingSummary summary =
-      read(options.inputs, options.settings,
-           options.json ? Batcher::Keep::particulars : Batcher::Keep::events,
-           {.batch = std::move(handle),
-            .warning = warn,
-            .progress = show_progress,
-            .live = live,
-            .stores = options.stores});
+      read(request, options.settings,
+           {.batch = std::move(handle), .warning = warn, .progress = show_progress, .live = live});
   clear_status();
   return summary;
 }
 
-int for_each_batch(const InputOptions& options, std::function<void(const Batch&)> handle) {
+int for_each_batch(const InputOptions& options, std::function<void(Batch&)> handle) {
   return read_batches(options, std::move(handle), [] {}).failures == 0 ? kDone : kFailed;
 }
 

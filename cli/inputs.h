@@ -1,15 +1,13 @@
 #pragma once
 
 #include "cli/flags.h"
-#include "service/reading.h"
+#include "ingest/inputs.h"
 
 namespace crashfold::cli {
 
 /// The options of a command that reads crashes.
-struct InputOptions {
-  std::vector<std::string> inputs;
+struct InputOptions : InputRequest {
   bool json = false;
-  bool stores = false;  ///< The command stores each batch, so a spool may forget it.
   bool follows = false;
   Settings settings;
 
@@ -17,11 +15,11 @@ struct InputOptions {
 };
 
 /// Reads the inputs, with warnings and progress on standard error. `live` is as in `ReadingSinks`.
-ReadingSummary read_batches(const InputOptions& options, std::function<void(const Batch&)> handle,
+ReadingSummary read_batches(const InputOptions& options, std::function<void(Batch&)> handle,
                             const std::function<void()>& live);
 
 /// The same, for a command that needs only the exit status.
-int for_each_batch(const InputOptions& options, std::function<void(const Batch&)> handle);
+int for_each_batch(const InputOptions& options, std::function<void(Batch&)> handle);
 
 /// Prints a line of JSON for each crash. `filings` is empty if the batch wasn't stored.
 void print_crashes(const Batch& batch, const std::vector<Signature>& signatures,

@@ -2,14 +2,14 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "ingest/delivery.h"
 #include "proto/error.h"
 #include "proto/text.h"
 #include "report/facts.h"
 #include "report/group_tables.h"
 #include "report/summary.h"
-#include "service/client.h"
 #include "service/exporter.h"
-#include "service/when.h"
+#include "settings/durations.h"
 
 namespace crashfold::cli {
 namespace {
@@ -58,7 +58,7 @@ int run(Flags& flags) {
   auto options = flags.parse<Options>();
   Filter& filter = options.request.filter;
   if (!options.since.empty()) filter.since = parse_when("--since", options.since);
-  const GroupList list = Client(options.settings, store::Access::read, warn).ask(options.request);
+  const GroupList list = open_for_queries(options.settings, warn).ask(options.request);
   if (list.undecided > 0) {
     warn(fmt::format("--host leaves out thinned crashes, which no longer name theirs: up to {}",
                      report::number(list.undecided)));

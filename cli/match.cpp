@@ -4,8 +4,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "ingest/delivery.h"
 #include "report/queries.h"
-#include "service/client.h"
 
 namespace crashfold::cli {
 namespace {
@@ -21,17 +21,16 @@ MatchStacks question(const Submit& submit, bool with_events) {
   MatchStacks request;
   for (const Sample& sample : submit.stacks) request.stacks.push_back(sample.symbolized);
   if (!with_events) return request;
-  for (const Occurrence& event : submit.occurrences) request.events.push_back(event.key);
+  request.occurrences = submit.occurrences;
   return request;
 }
 
 void print_matches(const Batch& batch, const Matches& answer) {
-  const std::unordered_set<Key> stored(answer.stored.begin(), answer.stored.end());
   std::string lines;
   for (size_t i = 0; i < batch.submit.occurrences.size(); ++i) {
     const Occurrence& event = batch.submit.occurrences[i];
-    lines += to_json(
-        MatchedCrash{batch.crash(i), answer.matches.at(event.stack), stored.contains(event.key)});
+    lines += to_json(MatchedCrash{batch.crash(i), answer.matches.at(event.stack),
+                                  std::ranges::binary_search(answer.repeats, i)});
     lines += '\n';
     print_if_long(lines);
   }
@@ -40,7 +39,7 @@ void print_matches(const Batch& batch, const Matches& answer) {
 
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
-  Client client(options.settings, store::Access::read, warn);
+  Client client = open_for_queries(options.settings, warn);
   std::vector<report::MatchedGroup> groups;
   std::unordered_map<std::string, size_t> indexes;
   const int status = for_each_batch(options, [&](const Batch& batch) {

@@ -5,10 +5,11 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/group_options.h"
+#include "ingest/delivery.h"
 #include "os/user.h"
 #include "proto/text.h"
+#include "publish/publisher.h"
 #include "report/facts.h"
-#include "service/publish/publisher.h"
 
 namespace crashfold::cli {
 namespace {
@@ -86,7 +87,7 @@ std::string as_text(const Group& group, const Outcome& outcome, bool dry_run) {
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
   if (options.groups.empty()) fail("name a GROUP. See: crashfold list");
-  Client client(options.settings, store::Access::read, warn);
+  Client client = open_for_queries(options.settings, warn);
   publish::Publisher publisher(options.settings, client,
                                {.frames = options.frames(),
                                 .dry_run = options.dry_run,

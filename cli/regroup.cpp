@@ -2,9 +2,9 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "ingest/delivery.h"
 #include "report/triage.h"
-#include "service/client.h"
-#include "service/user_rules.h"
+#include "settings/user_rules.h"
 
 namespace crashfold::cli {
 namespace {
@@ -24,7 +24,7 @@ struct Options {
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
   const RuleTexts texts = current_rule_texts(options.settings);
-  const Regrouped result = Client(options.settings, store::Access::read, warn)
+  const Regrouped result = open_for_queries(options.settings, warn)
                                .ask(Regroup{.rules = texts.user,
                                             .rules_origin = texts.user_origin,
                                             .dry_run = options.dry_run,

@@ -1,3 +1,5 @@
+#include "ingest/run.h"
+
 #include <fmt/core.h>
 #include <sys/wait.h>
 
@@ -7,19 +9,20 @@
 #include "capture/child.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/gate.h"
 #include "proto/error.h"
 #include "proto/text.h"
 #include "service/source.h"
-#include "service/watch.h"
-#include "service/when.h"
+#include "settings/durations.h"
 
 namespace crashfold::cli {
 namespace {
 
 constexpr int kTimedOut = 124;
 
-struct Options : WatchOptions {
+struct Options : RunOptions {
   std::string limit;
+  std::vector<std::string> fail_on;
   bool all_frames = false;
   Settings settings;
 
@@ -27,6 +30,7 @@ struct Options : WatchOptions {
     flags.command(command, "After --: the program and its arguments");
     flags.option("--timeout", "TIME", limit,
                  "After 90s, 10m or 1.5h, record where it hangs, kill it and exit with 124");
+    Gate::declare(flags, fail_on);
     flags.flag("--threads", threads, "Add the other threads of a process that crashes");
     flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
@@ -45,9 +49,9 @@ class Reporter {
  public:
   explicit Reporter(const Options& options) : options_(options) {}
 
-  void show(const Kept& kept) {
+  void show(const Caught& caught) {
     const auto frames = options_.all_frames ? report::Frames::all : report::Frames::folded;
-    const std::vector<report::CaughtThread> threads = caught_threads(kept);
+    const std::vector<report::CaughtThread> threads = caught.threads();
     std::string text;
     std::string next;
     for (const report::Fold& fold : report::fold_threads(threads)) {
@@ -60,10 +64,9 @@ class Reporter {
         if (next.empty()) next = report::short_id(detail.id);
       }
     }
-    for (const std::string& warning : kept.warnings) text += "crashfold: " + warning + '\n';
-    if (!kept.trouble.empty()) {
-      text += fmt::format("\ncrashfold: not stored: {}\n", report::printable(kept.trouble));
-    } else if (!next.empty() && !kept.is_untold) {
+    if (!caught.trouble.empty()) {
+      text += fmt::format("\ncrashfold: not stored: {}\n", report::printable(caught.trouble));
+    } else if (!next.empty() && caught.fate != Delivered::Fate::handed_over) {
       text += fmt::format("\nNext: crashfold show {}\n", next);
     }
     capture::write_stderr(text);
@@ -97,10 +100,19 @@ int run(Flags& flags) {
   if (options.command.empty()) fail("name a command: crashfold run -- ./app");
   if (!options.limit.empty()) options.timeout = parse_limit(options.limit);
   Reporter reporter(options);
-  const std::optional<int> status =
-      watch(options, options.settings, {[&](const Kept& kept) { reporter.show(kept); }, warn});
+  Gate gate(options.fail_on);
+  options.is_gate = gate.is_set();
+  const auto take = [&](const Caught& caught) {
+    reporter.show(caught);
+    gate.add(caught.batch.submit, caught);
+  };
+  const std::optional<int> status = run_and_catch(options, options.settings, {take, warn});
+  if (status) reporter.explain_silence(*status);
+  const bool passes = gate.passes();
+  if (gate.is_blind()) warn("--fail-on can't judge crashes that the store hasn't grouped yet");
   if (!status) return kTimedOut;
-  reporter.explain_silence(*status);
+  if (!passes) return kCheckFailed;
+  if (gate.is_blind() && *status == 0) return kFailed;
   capture::end_like(*status);
 }
 
@@ -112,7 +124,8 @@ const Command kRun{"run", "Run a command, and show and store its crashes", R"(
   crashfold run --timeout 10m -- mpirun -n 16 ./app
   mpirun -n 16 crashfold run -- ./app
 
-It ends as the command does: with its status, or of its signal.
+  crashfold run --fail-on new,regressed --release 2.4.1 -- ctest
+Unless --fail-on fails it, it ends as the command does: with its status, or of its signal.
 )",
                    run};
 

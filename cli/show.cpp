@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/group_options.h"
+#include "ingest/delivery.h"
 #include "report/group.h"
 #include "report/queries.h"
 
@@ -22,7 +23,7 @@ struct Options : ViewOptions {
 
 int run(Flags& flags) {
   const auto options = flags.parse<Options>();
-  Client client(options.settings, store::Access::read, warn);
+  Client client = open_for_queries(options.settings, warn);
   if (!options.by.empty()) {
     const Breakdown breakdown = client.ask(BreakDown{.group = options.group, .by = options.by});
     print(options.json ? to_json(breakdown) + '\n'

@@ -1,19 +1,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "cli/annotate.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/inputs.h"
+#include "correlate/repeats.h"
 #include "proto/error.h"
 #include "report/group.h"
 #include "report/summary.h"
 #include "service/baseline.h"
 #include "service/service.h"
 #include "service/source.h"
-#include "service/user_rules.h"
+#include "settings/user_rules.h"
 
 namespace crashfold::cli {
 namespace {
@@ -45,7 +45,7 @@ class Groups {
       positions.push_back(add_stack(batch.submit.stacks[i], signatures[i]));
     }
     for (const Occurrence& event : batch.submit.occurrences) {
-      if (!events_.insert(event.key).second) continue;  // The same report, pasted again.
+      if (!events_.add(event)) continue;  // The same report, pasted again.
       groups_[positions[event.stack]].add({1, *event.time, *event.time});
     }
   }
@@ -82,7 +82,7 @@ class Groups {
 
   std::vector<GroupDetail> groups_;
   std::unordered_map<std::string, size_t> positions_;
-  std::unordered_set<Key> events_;
+  EventSet events_;
 };
 
 /// Returns whether the crashes pass.
@@ -110,7 +110,7 @@ int run(Flags& flags) {
     fail("--update-baseline needs --baseline FILE");
   if (options.annotate && !options.baseline.empty())
     fail("--annotate groups nothing, so leave out --baseline");
-  if (options.annotate) return annotate(options.inputs, options.settings.symbols);
+  if (options.annotate) return annotate(options.names, options.settings.symbols);
   Signer signer(current_rule_texts(options.settings));
   if (!options.settings.rules.empty())
     signer.rules();  // Refuses a bad one before any input is read.

@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "ingest/delivery.h"
 #include "proto/error.h"
 #include "proto/json.h"
 #include "report/facts.h"
@@ -13,7 +14,7 @@
 #include "report/table.h"
 #include "service/hubs.h"
 #include "service/late_symbols.h"
-#include "store/url.h"
+#include "store/engine/url.h"
 #include "symbolizer/adding.h"
 #include "symbolizer/stored.h"
 
@@ -178,7 +179,7 @@ int add(const Options& options) {
 int missing(const Options& options) {
   if (!options.operands.empty()) fail("symbols missing takes no \"{}\"", options.operands.front());
   const MissingModules found =
-      Client(options.settings, store::Access::read, warn).ask(ListMissing{.limit = options.limit});
+      open_for_queries(options.settings, warn).ask(ListMissing{.limit = options.limit});
   if (!options.json) print(report::missing_text(found, output_style()));
   for (const MissingModule& module : found.modules) {
     if (options.json) print(to_json(module) + '\n');

@@ -6,8 +6,8 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "ingest/delivery.h"
 #include "proto/error.h"
-#include "service/client.h"
 
 namespace crashfold::cli {
 namespace {
@@ -56,7 +56,7 @@ int run(Flags& flags) {
   if (options.undo && !request.variants.empty()) fail("--undo takes one group, and no variant");
   if (options.undo) request.action = action == Action::merge ? Action::unmerge : Action::unsplit;
   // As a reader: crashes that wait in the spool come first, and no database is created in vain.
-  const Triaged result = Client(options.settings, store::Access::read, warn).ask(request);
+  const Triaged result = open_for_queries(options.settings, warn).ask(request);
   if (!options.json) {
     print(report::triaged_text(request, result, output_style()));
     return kDone;

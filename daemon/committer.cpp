@@ -4,7 +4,6 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "daemon/batches.h"
 #include "daemon/forward/forwarder.h"
 #include "daemon/log.h"
 #include "daemon/metrics.h"
@@ -22,22 +21,12 @@ constexpr std::string_view kAccepted = "{\"accepted\":true}\n";
 
 /// One request for all the jobs, with each distinct stack once.
 Submit merge(std::span<Job> jobs) {
-  Submit merged;
-  merged.occurrences.reserve(
-      std::transform_reduce(jobs.begin(), jobs.end(), size_t{0}, std::plus(),
-                            [](const Job& job) { return job.work.crashes(); }));
-  std::unordered_map<Key, std::uint32_t> positions;
+  Batcher batcher;
   for (Job& job : jobs) {
-    Batch& batch = job.work.batch;
-    for (Occurrence& occurrence : batch.submit.occurrences) {
-      const auto [position, is_new] = positions.try_emplace(
-          batch.keys[occurrence.stack], static_cast<std::uint32_t>(merged.stacks.size()));
-      if (is_new) merged.stacks.push_back(std::move(batch.submit.stacks[occurrence.stack]));
-      merged.occurrences.push_back(std::move(occurrence));
-      merged.occurrences.back().stack = position->second;
-    }
+    job.work.taken = job.work.crashes();
+    batcher.add(std::exchange(job.work.batch.submit, {}));
   }
-  return merged;
+  return batcher.take().submit;
 }
 
 /// Writes each crash's answer. In a storm nearly all are the same line.
@@ -121,6 +110,7 @@ void Committer::commit(std::span<Job> jobs, const Submit& crashes) {
   try {
     receipt = store(crashes);
   } catch (const store::Unavailable& error) {
+    has_refused_ = true;
     return refuse(jobs, error);
   } catch (const std::exception& error) {
     if (jobs.size() == 1) return refuse(jobs, error);
@@ -150,6 +140,7 @@ Receipt Committer::store(const Submit& crashes) {
   } else {
     forwarder_->add(crashes);
   }
+  has_refused_ = false;
   metrics().count_commit(std::chrono::steady_clock::now() - start);
   return receipt;
 }
@@ -164,6 +155,7 @@ void Committer::refuse(std::span<Job> jobs, const std::exception& error) {
   log(Level::error, fmt::format("{} crashes were refused: {}", count, error.what()));
   for (Job& job : jobs) {
     Reply reply = refusal_of(job.work, job.only_submits ? vague.what() : error.what());
+    reply.is_final = dynamic_cast<const store::Unavailable*>(&error) == nullptr;
     reply.failure = job.only_submits ? std::make_exception_ptr(vague) : std::current_exception();
     finish(job, std::move(reply));
   }
@@ -182,6 +174,8 @@ Reply Committer::answer_request(const Job& job) {
     if (job.task) return {job.task(*service_, caller, job.work)};
     return {service_->handle_json(job.work.request, caller) + '\n'};
   } catch (const std::exception& error) {
+    if (!job.task && dynamic_cast<const store::Unavailable*>(&error) != nullptr)
+      has_refused_ = true;
     return {.lines = refusal_line(error.what()),
             .refused = true,
             .is_final = dynamic_cast<const BadRequest*>(&error) != nullptr,

@@ -8,7 +8,7 @@
 
 #include "daemon/job.h"
 #include "service/service.h"
-#include "service/settings.h"
+#include "settings/settings.h"
 
 namespace crashfold::daemon {
 
@@ -28,6 +28,10 @@ class Committer {
   /// Whether it has been at one commit or request for so long that it must be stuck.
   [[nodiscard]] bool is_stuck() const;
 
+  /// Whether the store was unavailable for the latest crashes.
+  [[nodiscard]] bool has_refused() const { return has_refused_; }
+  void note_recovery() { has_refused_ = false; }
+
  private:
   void run(const std::stop_token& stop);
   void commit(std::span<Job> jobs, const Submit& crashes);
@@ -42,6 +46,7 @@ class Committer {
   std::optional<gid_t> group_;
   std::vector<std::string> source_roots_;
   std::atomic<Time> busy_since_{Time::max()};
+  std::atomic<bool> has_refused_ = false;
   std::mutex mutex_;
   std::condition_variable_any arrived_;
   std::vector<Job> queue_;

@@ -1,45 +1,23 @@
 #include "daemon/conversation.h"
 
 #include "daemon/limits.h"
+#include "input/bundle.h"
 #include "proto/error.h"
 #include "proto/json.h"
 #include "proto/record.h"
-#include "service/reading.h"
 
 namespace crashfold::daemon {
 
 void Conversation::receive(std::string_view bytes, const SharedFiles& files) {
-  if (stage_ == Stage::first_line && unfinished_.empty() && begins_record(bytes)) {
-    stage_ = Stage::records;
-    done_.emplace();
+  if (stage_ == Stage::first_line && unfinished_.empty() &&
+      (begins_record(bytes) || (terms_.takes_bundles && begins_bundle(bytes)))) {
+    start_crashes({});
   }
   if (stage_ == Stage::first_line) read_first_line(bytes);
-  if (stage_ == Stage::text) parser_->feed(bytes);
-  if (stage_ == Stage::records) {
-    batcher_.add_files(files);
-    read_records(bytes);
-  }
-}
-
-void Conversation::read_records(std::string_view bytes) {
-  unfinished_ += bytes;
-  std::string_view rest = unfinished_;
-  Record record;
-  try {
-    for (std::optional<size_t> size;
-         !rest.empty() && (size = record_size(rest)) && *size <= rest.size();
-         rest.remove_prefix(*size)) {
-      decode_record(rest.substr(0, *size), record);
-      Crash& crash = record.crash;
-      complete_event(crash.event, terms_.greeting, now());
-      spooled_.push_back({crash.event.key});
-      batcher_.add(std::move(crash));
-    }
-    unfinished_.erase(0, unfinished_.size() - rest.size());
-  } catch (const Error& error) {
-    // There is no telling where the next one starts.
-    end(error.what());
-  }
+  if (stage_ != Stage::crashes) return;
+  batcher_.add_files(files);
+  decoder_->feed(bytes);
+  if (!failure_.empty()) end(std::exchange(failure_, {}));
 }
 
 void Conversation::read_first_line(std::string_view& bytes) {
@@ -51,8 +29,8 @@ void Conversation::read_first_line(std::string_view& bytes) {
   // Text may start with our name too, as our own messages do.
   static const std::string opening = std::string(kGreetingPrefix) + '{';
   if (!unfinished_.starts_with(opening) && !opening.starts_with(unfinished_)) {
-    start_text({});
-    parser_->feed(std::exchange(unfinished_, {}));
+    start_crashes({});
+    decoder_->feed(std::exchange(unfinished_, {}));
   } else if (unfinished_.size() > limits::kRequestBytes) {
     end(fmt::format("the first line is longer than {} MB", limits::kRequestBytes >> 20));
   } else if (is_whole) {
@@ -70,23 +48,31 @@ void Conversation::greet(std::string line) {
     // The sender may never read this, so its crashes count all the same.
     refuse(fmt::format("the first line is ignored: {}", error.what()));
   }
-  if (greeting.request.empty() && is_short) return start_text(greeting);
+  if (greeting.request.empty() && is_short) return start_crashes(greeting);
   request_ = std::move(line);
   stage_ = Stage::ended;
 }
 
-void Conversation::start_text(const Greeting& greeting) {
-  const auto collect = [this, labels = Labels(greeting)](Crash&& crash) {
-    complete_event(crash.event, labels, now());
-    complete_event(crash.event, terms_.greeting, now());
+void Conversation::start_crashes(const Greeting& greeting) {
+  Source source{.job = terms_.greeting.job.empty() ? greeting.job : terms_.greeting.job};
+  Event labels{greeting};
+  Source{.labels = terms_.greeting}.complete(labels);
+  source.labels = labels;
+  const auto add_crash = [this](Crash&& crash) {
+    // The handler has also left it in the spool, under its key.
+    if (crash.text.empty()) spooled_.push_back({crash.event.key});
     batcher_.add(std::move(crash));
   };
   const std::string& given = terms_.greeting.id.empty() ? greeting.id : terms_.greeting.id;
   // Two users may both call a job "1".
   const std::string id = given.empty() ? "" : fmt::format("{}:{}", sender_, given);
-  parser_.emplace(collect, Parser::Identity{.by_content = terms_.by_content, .client_id = id});
+  decoder_.emplace(
+      std::move(source),
+      Decoder::Sinks{add_crash, [this](Submit&& crashes) { batcher_.add(std::move(crashes)); },
+                     [this](const std::string& why) { failure_ = why; }},
+      Parser::Identity{.by_content = terms_.by_content, .client_id = id});
   done_.emplace();
-  stage_ = Stage::text;
+  stage_ = Stage::crashes;
 }
 
 void Conversation::refuse(const std::string& why) {
@@ -95,20 +81,17 @@ void Conversation::refuse(const std::string& why) {
 }
 
 void Conversation::pause() {
-  if (stage_ == Stage::text) parser_->pause(std::chrono::steady_clock::now());
+  if (decoder_) decoder_->pause();
 }
 
 void Conversation::end(const std::string& why) {
   if (stage_ == Stage::first_line && why.empty()) receive("\n", {});
   if (ended()) return;
-  if (!why.empty()) {
-    refuse(why);
-  } else if (stage_ == Stage::records && !unfinished_.empty()) {
-    refuse("the last record is cut off");
-  }
-  if (parser_) {
-    ParseSummary summary = parser_->finish();
-    parser_.reset();
+  if (!why.empty()) refuse(why);
+  if (decoder_) {
+    ParseSummary summary = decoder_->finish(!why.empty());
+    decoder_.reset();
+    if (!failure_.empty()) refuse(failure_);
     done_->signals_without_trace = summary.signals_without_trace;
     done_->warnings = std::move(summary.warnings);
   }
@@ -120,8 +103,7 @@ void Conversation::end(const std::string& why) {
 Work Conversation::take_work() {
   if (is_waiting() || (batcher_.empty() && request_.empty())) return {};
   const size_t bytes = queued_bytes();
-  Work work{std::exchange(request_, {}), batcher_.take_received(), std::exchange(spooled_, {}),
-            bytes};
+  Work work{std::exchange(request_, {}), batcher_.take(), std::exchange(spooled_, {}), bytes};
   crashes_out_ = work.crashes();
   return work;
 }
@@ -142,7 +124,7 @@ void Conversation::close_if_complete() {
 }
 
 size_t Conversation::held_bytes() const {
-  return unfinished_.size() + output_.size() + (parser_ ? parser_->held_bytes() : 0);
+  return unfinished_.size() + output_.size() + (decoder_ ? decoder_->held_bytes() : 0);
 }
 
 }  // namespace crashfold::daemon

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "daemon/job.h"
-#include "parser/parser.h"
+#include "ingest/decoder.h"
 #include "proto/messages.h"
 
 namespace crashfold::daemon {
@@ -15,8 +15,9 @@ class Conversation {
  public:
   /// What is agreed outside the bytes, as by a URL's query.
   struct Terms {
-    Greeting greeting;        ///< What it sets beats the first line.
-    bool by_content = false;  ///< Text is known by its bytes, as a file is.
+    Greeting greeting;           ///< What it sets beats the first line.
+    bool by_content = false;     ///< Text is known by its bytes, as a file is.
+    bool takes_bundles = false;  ///< A `submit` line is then crashes, and not a request.
     Batcher::Keep keep = Batcher::Keep::events;
   };
 
@@ -55,12 +56,11 @@ class Conversation {
   [[nodiscard]] size_t queued_bytes() const { return batcher_.bytes() + request_.size(); }
 
  private:
-  enum class Stage : std::uint8_t { first_line, text, records, ended };
+  enum class Stage : std::uint8_t { first_line, crashes, ended };
 
   void read_first_line(std::string_view& bytes);
   void greet(std::string line);
-  void start_text(const Greeting& greeting);
-  void read_records(std::string_view bytes);
+  void start_crashes(const Greeting& greeting);
   void refuse(const std::string& why);
   void close_if_complete();
 
@@ -68,11 +68,12 @@ class Conversation {
   Terms terms_;
   bool found_fault_ = false;
   Stage stage_ = Stage::first_line;
-  std::string unfinished_;  ///< The first line, or a record.
-  std::optional<Parser> parser_;
+  std::string unfinished_;  ///< The first line.
+  std::optional<Decoder> decoder_;
   std::optional<Done> done_;  ///< A request doesn't get this last line.
+  std::string failure_;       ///< The decoder's.
   std::string request_;
-  Batcher batcher_{{}, terms_.keep};
+  Batcher batcher_{terms_.keep};
   std::vector<SpoolEntry> spooled_;
   std::optional<size_t> crashes_out_;
   std::string output_;

@@ -3,7 +3,6 @@
 #include "daemon/committer.h"
 #include "daemon/lanes.h"
 #include "daemon/metrics.h"
-#include "store/url.h"
 
 namespace crashfold::daemon {
 
@@ -14,7 +13,7 @@ class Intake {
   /// A node's crashes go to its `forwarder`, which must outlive this. Null for the database.
   Intake(const Settings& settings, Forwarder* forwarder)
       : forwarder_(forwarder),
-        uses_server_(forwarder == nullptr && store::is_postgres_url(settings.db)),
+
         committer_(settings, store::Access::write, forwarder),
         reader_(settings, store::Access::read, forwarder),
         lanes_(settings.symbols, [this](Job job) { pass_on(std::move(job)); }) {}
@@ -22,13 +21,17 @@ class Intake {
   /// From any thread.
   void submit(Job job) {
     metrics().queued_crashes += job.work.crashes();
-    const bool needs_symbols = job.work.crashes() > 0 && !job.work.is_symbolized;
-    needs_symbols ? lanes_.submit(std::move(job)) : pass_on(std::move(job));
+    job.work.batch.needs_symbols() ? lanes_.submit(std::move(job)) : pass_on(std::move(job));
   }
 
   [[nodiscard]] bool is_stuck() const { return committer_.is_stuck(); }
-  /// Whether the database is one that may go away while we run.
-  [[nodiscard]] bool uses_server() const { return uses_server_; }
+  /// Throws `store::Unavailable` unless `service` would take crashes now. From a writing task.
+  void check_health(Service& service) {
+    // An empty batch goes the way of a crash, but needs no room.
+    service.handle(Submit{});
+    if (committer_.has_refused()) service.try_writing();
+    committer_.note_recovery();
+  }
   [[nodiscard]] const Forwarder* forwarder() const { return forwarder_; }
 
  private:
@@ -37,7 +40,6 @@ class Intake {
   }
 
   Forwarder* forwarder_;
-  bool uses_server_;
   Committer committer_;
   Committer reader_;
   Lanes lanes_;

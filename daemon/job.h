@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "input/spool.h"
+#include "ingest/batch.h"
 #include "os/user.h"
-#include "service/batcher.h"
+#include "spool/spool.h"
 
 namespace crashfold {
 class Service;
@@ -22,9 +22,9 @@ struct Work {
   Batch batch;
   std::vector<SpoolEntry> spooled;  ///< Their copies, which may go after the commit.
   size_t bytes = 0;                 ///< About how much memory it takes.
-  bool is_symbolized = false;       ///< By its sender.
+  size_t taken = 0;                 ///< Crashes that have left the batch for a commit.
 
-  [[nodiscard]] size_t crashes() const { return batch.submit.occurrences.size(); }
+  [[nodiscard]] size_t crashes() const { return batch.size() + taken; }
   [[nodiscard]] bool empty() const { return request.empty() && crashes() == 0; }
 };
 

@@ -85,18 +85,21 @@ void Lanes::run(size_t lane) {
     if (queues_.size() > 1) changed_.notify_all();
     lock.unlock();
 
-    std::unordered_map<Key, std::pair<Key, Crash>> results;
+    std::unordered_map<Key, Sample> models;
     for (Job& job : jobs) {
       Batch& batch = job.work.batch;
       for (size_t stack = 0; stack < batch.keys.size(); ++stack) {
-        const auto [result, is_new] = results.try_emplace(batch.keys[stack]);
+        Sample& sample = batch.submit.stacks[stack];
+        if (sample.is_symbolized()) continue;
+        const auto [model, is_new] = models.try_emplace(batch.keys[stack]);
         if (is_new) {
-          const std::string json = symbolize(process, job, stack, queue->program);
-          result->second = {Key::of(json), from_json<Crash>(json)};
+          model->second = {{.warnings = sample.received.warnings},
+                           from_json<Crash>(symbolize(process, job, stack, queue->program))};
           if (!job.only_submits)
-            indexer_.notice(result->second.second, paths_for(job), batch.files);
+            indexer_.notice(model->second.symbolized, paths_for(job), batch.files);
         }
-        std::tie(batch.keys[stack], batch.submit.stacks[stack].symbolized) = result->second;
+        sample.symbolized =
+            symbolized_like(model->second, sample.received.event, Particulars::of(sample.received));
       }
       batch.files.clear();
       next_(std::move(job));

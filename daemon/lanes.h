@@ -17,8 +17,7 @@ namespace crashfold::daemon {
 /// lane at a time, so a crash loop or a huge or damaged module delays only that program's crashes.
 class Lanes {
  public:
-  /// `next` gets each job, symbolized, on a lane's thread. Its batch's keys are then equal only for
-  /// stacks that came out alike.
+  /// `next` gets each job, symbolized, on a lane's thread.
   Lanes(SymbolPaths paths, std::function<void(Job)> next);
   /// Finishes what was submitted.
   ~Lanes();

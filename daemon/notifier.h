@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "service/settings.h"
+#include "settings/settings.h"
 
 namespace crashfold::daemon {
 

@@ -9,6 +9,7 @@
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
+#include <list>
 #include <unordered_set>
 
 #include "daemon/admission.h"
@@ -22,7 +23,7 @@
 #include "daemon/systemd.h"
 #include "daemon/thinner.h"
 #include "os/unix_socket.h"
-#include "store/url.h"
+#include "store/engine/url.h"
 
 namespace crashfold::daemon {
 namespace {
@@ -70,7 +71,13 @@ class Server {
     }
     acceptor_.assign(Local(), listener.release());
     acceptor_.non_blocking(true);
-    if (settings.drains_spool) drain_.emplace(settings.spool, intake_);
+    if (settings.drains_spool) drains_.emplace_back(settings.spool, intake_);
+    // What this user's commands couldn't send here.
+    Settings client = settings;
+    client.socket = acceptor_.local_endpoint().path();
+    client.use_daemon = client.own_spool = true;
+    client.use_hub = false;
+    for (const std::string& folder : spools_of_store(client)) drains_.emplace_back(folder, intake_);
     const std::string fate = forwarder == nullptr
                                  ? "storing in " + store::without_password(settings.db)
                                  : "forwarding through " + settings.daemon.forward.queue;
@@ -276,7 +283,7 @@ class Server {
   std::vector<char> buffer_ = std::vector<char>(256 << 10);  ///< Shared: an idle client has none.
   Admission admission_;
   Intake intake_;
-  std::optional<SpoolDrain> drain_;
+  std::list<SpoolDrain> drains_;
   std::optional<http::Listener> http_;
 };
 

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "daemon/intake.h"
-#include "input/spool.h"
+#include "spool/drain.h"
 
 namespace crashfold::daemon {
 
@@ -15,10 +15,10 @@ class SpoolDrain {
 
  private:
   void run(const std::stop_token& stop);
-  /// Returns whether all of them went well.
-  bool store(std::span<const SpoolEntry> entries);
+  /// Takes some off the front of `entries`. Returns whether the store was available.
+  bool store_some(std::span<SpoolEntry>& entries);
 
-  Spool spool_;
+  Drain drain_;
   Intake& intake_;
   std::jthread thread_;
 };

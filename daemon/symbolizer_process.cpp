@@ -13,9 +13,9 @@
 #include <fstream>
 #include <list>
 
+#include "ingest/stack_cache.h"
 #include "proto/json_fields.h"
 #include "report/terminal.h"
-#include "service/stack_cache.h"
 #include "symbolizer/stored.h"
 
 namespace crashfold::daemon {
@@ -91,9 +91,10 @@ void answer_symbolizing() {
       if (caches.size() == kUsersKept) caches.pop_back();
       caches.emplace_front(question.paths, question.paths);
     }
-    Sample sample{.received = std::move(question.crash)};
-    caches.front().second.symbolize({&sample, 1}, {&question.key, 1}, files);
-    write_all(STDIN_FILENO, to_json(sample.symbolized) + '\n', "the daemon");
+    Batch batch{.keys = {question.key}, .files = std::move(files)};
+    batch.submit.stacks.push_back({.received = std::move(question.crash)});
+    caches.front().second.symbolize(batch);
+    write_all(STDIN_FILENO, to_json(batch.submit.stacks[0].symbolized) + '\n', "the daemon");
   }
 }
 

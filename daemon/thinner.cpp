@@ -7,7 +7,7 @@
 #include "daemon/log.h"
 #include "daemon/rest.h"
 #include "report/facts.h"
-#include "store/upkeep.h"
+#include "store/upkeep/upkeep.h"
 
 namespace crashfold::daemon {
 namespace {

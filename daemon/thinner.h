@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "service/settings.h"
+#include "settings/settings.h"
 
 namespace crashfold::daemon {
 

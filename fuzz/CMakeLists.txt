@@ -17,6 +17,7 @@ link_libraries(fmt::fmt PkgConfig::re2 PkgConfig::xxhash PkgConfig::toml PkgConf
 
 file(GLOB sources CONFIGURE_DEPENDS
   ${root}/parser/*.cpp ${root}/parser/formats/*.cpp ${root}/signature/*.cpp ${root}/proto/*.cpp
+  ${root}/correlate/*.cpp
   ${root}/symbolizer/index/checked_bytes.cpp ${root}/symbolizer/index/reader.cpp)
 # JSON takes longest to compile, and no target writes any.
 foreach(source IN LISTS sources)

@@ -21,31 +21,35 @@ constexpr auto kSettling = 1s;
 /// A program writes on to its rotated log until it is told to reopen it.
 constexpr auto kLingering = 60s;
 
-void allow_many_open_files() {
+/// How many files may stay open. The rest is for the store and for binaries.
+size_t share_of_descriptors() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
+  return std::min<size_t>(limit.rlim_cur / 4, 4096);
 }
 
 }  // namespace
 
 Follower::Follower(std::vector<std::string> names, Listener listener)
-    : names_(std::move(names)), listener_(std::move(listener)) {
-  allow_many_open_files();
-}
+    : names_(std::move(names)),
+      listener_(std::move(listener)),
+      most_open_(share_of_descriptors()) {}
 
 bool Follower::poll() {
   discover();
   bool has_more = false;
   for (auto at = files_.begin(); at != files_.end();) {
     File& file = at->second;
-    const bool is_behind = read(file);
+    const bool is_behind = file.is_due = read(at->first.second, file);
+    if (open_ > most_open_) close_idle();
     has_more |= is_behind;
     if (is_behind || file.is_listed || Clock::now() - file.changed < kLingering) {
       ++at;
     } else {
       if (file.reader) file.reader->finish();
+      open_ -= file.descriptor ? 1 : 0;
       at = files_.erase(at);
     }
   }
@@ -67,37 +71,59 @@ void Follower::discover() {
   for (const std::string& path : inputs.paths) {
     struct stat status{};
     if (stat(path.c_str(), &status) != 0 && errno == ENOENT) continue;
-    if (const auto known = files_.find({status.st_dev, status.st_ino}); known != files_.end()) {
-      known->second.is_listed = true;
-      known->second.path = path;
-      continue;
-    }
-    try {
-      Descriptor opened = open_regular(path);
-      fstat(opened.get(), &status);
-      files_.try_emplace({status.st_dev, status.st_ino}, File{path, std::move(opened)});
-    } catch (const Error& error) {
-      if (access(path.c_str(), F_OK) == 0 || errno != ENOENT) report(error.what());
-    }
+    File& file = files_[{status.st_dev, status.st_ino}];
+    file.is_listed = true;
+    file.path = path;
+    file.is_due |=
+        status.st_size != file.version.size ||
+        status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec != file.version.modified;
   }
 }
 
-bool Follower::read(File& file) {
+/// Only an open file can be read on after it is rotated out of sight, so the latest stay open.
+void Follower::close_idle() {
+  std::vector<File*> open;
+  for (auto& [identity, file] : files_) {
+    if (file.descriptor) open.push_back(&file);
+  }
+  std::ranges::sort(open, {}, [](const File* file) {
+    return std::pair(!file->is_listed, file->version.modified);
+  });
+  for (File* file : std::span(open).first(open.size() / 2 + 1)) {
+    file->descriptor = {};
+    --open_;
+  }
+}
+
+bool Follower::read(ino_t inode, File& file) {
+  if (!file.descriptor && file.is_due && file.is_listed) {
+    try {
+      file.descriptor = open_regular(file.path);
+      ++open_;
+    } catch (const Error& error) {
+      if (access(file.path.c_str(), F_OK) == 0 || errno != ENOENT) report(error.what());
+    }
+  }
   struct stat status{};
-  if (fstat(file.descriptor.get(), &status) != 0) return false;
-  const Time modified{std::chrono::seconds(status.st_mtime)};
-  const std::tuple version{status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-  if (std::exchange(file.version, version) != version) {
-    file.changed = Clock::now();
-    if (file.reader && !holds_tail(file.descriptor, file)) finish_from_copy(file, modified);
-    if (!file.reader) begin(file);
+  if (file.descriptor && (fstat(file.descriptor.get(), &status) != 0 || status.st_ino != inode)) {
+    file.descriptor = {};  // It was replaced a moment ago.
+    --open_;
+  }
+  if (file.descriptor) {
+    const LogFile version = log_file(file.path, status);
+    const LogFile before = std::exchange(file.version, version);
+    if (before.size != version.size || before.modified != version.modified) {
+      file.changed = Clock::now();
+      if (file.reader && !holds_tail(file.descriptor, file)) finish_from_copy(file);
+      if (!file.reader) begin(file);
+    }
   }
   if (file.is_settling && (is_stopping_ || Clock::now() - file.changed >= kSettling)) {
     file.is_settling = false;
     if (file.is_listed) listener_.settled(file.path);
   }
   if (!file.reader) return false;
-  if (file.offset < status.st_size && feed(file, file.descriptor, modified, kShare)) return true;
+  if (file.offset < status.st_size && feed(file, file.descriptor, kShare)) return true;
   file.reader->pause();
   return false;
 }
@@ -109,7 +135,7 @@ void Follower::begin(File& file) {
 }
 
 /// Returns whether it stopped at `limit`.
-bool Follower::feed(File& file, const Descriptor& from, Time modified, off_t limit) {
+bool Follower::feed(File& file, const Descriptor& from, off_t limit) {
   for (const off_t start = file.offset; file.offset - start < limit;) {
     // One read takes the tail too, so that no truncation can come between the check and the text.
     std::string_view block = read_at(from, file.offset - std::ssize(file.tail), kBlockSize);
@@ -118,13 +144,13 @@ bool Follower::feed(File& file, const Descriptor& from, Time modified, off_t lim
     file.tail = block.substr(block.size() - std::min(block.size(), kTailSize));
     block.remove_prefix(known);
     file.offset += std::ssize(block);
-    file.reader->feed(block, modified);
+    file.reader->feed(block, file.version);
   }
   return true;
 }
 
 /// What was written just before logrotate's `copytruncate` is now only in the copy beside the log.
-void Follower::finish_from_copy(File& file, Time modified) {
+void Follower::finish_from_copy(File& file) {
   const Path path = std::filesystem::absolute(file.path);
   for (const std::string& name : names_in(path.parent_path())) {
     if (!name.starts_with(path.stem().native())) continue;
@@ -135,7 +161,7 @@ void Follower::finish_from_copy(File& file, Time modified) {
       continue;
     }
     if (!holds_tail(copy, file)) continue;
-    feed(file, copy, modified, std::numeric_limits<off_t>::max());
+    feed(file, copy, std::numeric_limits<off_t>::max());
     break;
   }
   std::exchange(file.reader, nullptr)->finish();

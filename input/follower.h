@@ -9,6 +9,7 @@
 
 #include "input/stream.h"
 #include "os/descriptor.h"
+#include "proto/evidence.h"
 #include "proto/time.h"
 
 namespace crashfold {
@@ -22,7 +23,7 @@ class Follower {
   class Reader {
    public:
     virtual ~Reader() = default;
-    virtual void feed(std::string_view bytes, Time modified) = 0;
+    virtual void feed(std::string_view bytes, const LogFile& file) = 0;
     /// All that the file holds has been fed, for now.
     virtual void pause() = 0;
     virtual void finish() = 0;
@@ -51,21 +52,23 @@ class Follower {
 
   struct File {
     std::string path;
-    Descriptor descriptor;
+    Descriptor descriptor;  ///< Closed while it is idle, if there are many.
     std::unique_ptr<Reader> reader;
     off_t offset = 0;
     std::string tail;  ///< The bytes before `offset`. If they change, the file was written anew.
-    std::tuple<off_t, time_t, long> version;
+    LogFile version;
     Clock::time_point changed;
     bool is_listed = true;
+    bool is_due = true;  ///< It has changed, or has more to read.
     bool is_settling = false;
   };
 
   void discover();
-  bool read(File& file);
+  void close_idle();
+  bool read(ino_t inode, File& file);
   void begin(File& file);
-  bool feed(File& file, const Descriptor& from, Time modified, off_t limit);
-  void finish_from_copy(File& file, Time modified);
+  bool feed(File& file, const Descriptor& from, off_t limit);
+  void finish_from_copy(File& file);
   std::string_view read_at(const Descriptor& file, off_t offset, size_t size);
   bool holds_tail(const Descriptor& candidate, const File& file);
   void report(const std::string& failure);
@@ -75,6 +78,8 @@ class Follower {
   std::map<std::pair<dev_t, ino_t>, File> files_;
   std::set<std::string> reported_;
   std::vector<char> buffer_ = std::vector<char>(kBlockSize);
+  size_t most_open_;
+  size_t open_ = 0;
   bool is_stopping_ = false;
 };
 

@@ -9,8 +9,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "input/spool.h"
 #include "proto/error.h"
+#include "proto/text.h"
 
 namespace crashfold {
 namespace {
@@ -55,8 +55,7 @@ void add_folder(const fs::path& folder, InputList& list) {
   for (const fs::directory_entry& entry : entries) {
     if (entry.is_directory(error)) {
       if (!entry.is_symlink(error)) add_folder(entry, list);
-    } else if (is_spool_litter(entry.path().filename().native()) ||
-               is_open_database(entry.path().native(), entries)) {
+    } else if (is_open_database(entry.path().native(), entries)) {
       continue;
     } else if (entry.is_regular_file(error) || error == std::errc::permission_denied) {
       add_file(entry.path(), list);
@@ -94,6 +93,7 @@ Input::Input(std::string path)
   if (!file_ || fstat(file_.get(), &status) != 0) fail_errno("{}", input_name(path_));
   if (is_endless_device(file_, status)) fail("{}: a device, not a log", input_name(path_));
   if (S_ISREG(status.st_mode)) modified_ = Time(std::chrono::seconds(status.st_mtime));
+  if (modified_ && path_ != kStandardInput) log_file_ = log_file(path_, status);
   if (!modified_ && isatty(file_.get()) == 0) stop_.emplace();
 }
 
@@ -112,6 +112,22 @@ std::string_view Input::read() {
   if (size < 0) fail_errno("can't be read");
   bytes_read_ += size;
   return {buffer_.get(), static_cast<size_t>(size)};
+}
+
+LogFile log_file(const std::string& path, const struct stat& status) {
+  std::error_code kept_relative;
+  const fs::path whole = fs::absolute(path, kept_relative).lexically_normal();
+  LogFile file{.inode = status.st_ino,
+               .modified = status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec,
+               .size = status.st_size};
+  name_file(file, whole.empty() ? path : whole.native());
+  return file;
+}
+
+void name_file(LogFile& file, std::string path) {
+  file.path = hash64(path);
+  std::erase_if(path, is_digit);
+  file.series = hash64(path);
 }
 
 std::string_view input_name(std::string_view path) {

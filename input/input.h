@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <chrono>
 #include <memory>
 #include <optional>
@@ -9,6 +11,7 @@
 #include "input/stream.h"
 #include "os/descriptor.h"
 #include "os/stop_request.h"
+#include "proto/evidence.h"
 #include "proto/time.h"
 
 namespace crashfold {
@@ -41,15 +44,22 @@ class Input final : public Stream {
   /// A regular file's.
   [[nodiscard]] std::optional<Time> modified() const { return modified_; }
 
+  /// Empty for standard input, which may be any file, and for a pipe.
+  [[nodiscard]] const LogFile& file() const { return log_file_; }
+
  private:
   std::string path_;
   Descriptor file_;
   std::optional<Time> modified_;
+  LogFile log_file_;
   std::optional<StopRequest> stop_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(kBlockSize);
   std::uint64_t bytes_read_ = 0;
 };
+
+LogFile log_file(const std::string& path, const struct stat& status);
+void name_file(LogFile& file, std::string path);
 
 /// A path as messages spell it.
 std::string_view input_name(std::string_view path);

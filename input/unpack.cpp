@@ -67,6 +67,7 @@ class Layer final : public Log {
     if (outer == nullptr) return;
     source = outer->source;
     modified = outer->modified;
+    file = outer->file;
     depth_ = outer->depth_ + 1;
   }
 
@@ -126,6 +127,12 @@ class Layer final : public Log {
         inner.source = fmt::format("{}/{}", source, name);
         inner.is_member_ = true;
         if (member->modified) inner.modified = member->modified;
+        // Each night's archive has another name, and may hold the same log.
+        name_file(inner.file, std::string(name));
+        inner.file.inode ^= inner.file.path;
+        inner.file.size = 0;
+        inner.file.modified =
+            std::chrono::nanoseconds(inner.modified.value_or(Time()).time_since_epoch()).count();
       }
       inner.open();
     }
@@ -176,6 +183,7 @@ void for_each_log(Input& input, const std::function<void(Log&)>& visit,
   Layer outermost(unpacking, input, nullptr, false);
   outermost.source = input.path();
   outermost.modified = input.modified();
+  outermost.file = input.file();
   outermost.open();
 }
 

@@ -19,6 +19,7 @@ class Log : public Stream {
   /// "logs.tar.gz/node1/job.log" for a member of an archive.
   std::string source;
   std::optional<Time> modified;
+  LogFile file;
 
   /// Enough to tell what it is. Valid until `read` is called.
   [[nodiscard]] virtual std::string_view first_bytes() const = 0;

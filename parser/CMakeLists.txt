@@ -1,4 +1,4 @@
-crashfold_folder(SUBFOLDERS formats USES crashfold_proto Boost::headers)
+crashfold_folder(SUBFOLDERS formats USES crashfold_correlate)
 
 # Every byte of a log is hashed. Where xxHash can pick its vector code at run time, let it.
 include(CheckLibraryExists)

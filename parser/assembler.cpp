@@ -16,6 +16,9 @@ namespace {
 /// A finished trace waits this many lines for a second printing of the same failure.
 constexpr std::uint64_t kLinesForSequel = 64;
 constexpr int kStraysBeforeSequel = 12;
+/// A trace may go on below this many lines at the end of a log, such as a line that is half
+/// written.
+constexpr std::uint64_t kLinesOfAnEnding = 3;
 /// A skipped stretch of text counts as this many lines.
 constexpr int kLinesInGap = 100;
 /// An unfinished trace is given up after this many lines without a piece.
@@ -88,15 +91,22 @@ void Assembler::add(const Line& line, Reading& reading) {
     return;
   }
   if (const auto lead = trim(reading.body.substr(0, piece.column)); !lead.empty()) {
-    strays_.add(line, reading, lead);
+    strays_.add(line, reading, lead, line_number_);
   }
   Draft* found = find_draft(reading);
   if (found == nullptr && !may_begin_a_trace(piece)) return;
   ++pieces_read_;
   const DraftPtr draft = found ? found->shared_from_this() : begin_draft(reading);
   if (found != nullptr) move_to_front(draft, reading.writer);
+  if (found == nullptr) {
+    draft->opening = line.position.hash;
+    draft->is_from_record = !line.record_time.empty();
+  }
   if (draft->prefix.empty())
-    draft->prefix.append(line.lead).append(line.tag).append(reading.prefix);
+    draft->prefix.append(line.record_time)
+        .append(line.lead)
+        .append(line.tag)
+        .append(reading.prefix);
   Channel& channel = channels_[draft->writer];
   channel.last = latest_ = draft;
   channel.strays = draft->strays = 0;
@@ -107,7 +117,8 @@ void Assembler::add(const Line& line, Reading& reading) {
     draft->crash.text.append(printed.substr(0, limits::kSampleBytes)).push_back('\n');
   }
   // Another language's trace may follow as part of this exception's message.
-  if (piece.kind == Piece::detail && piece.guessed) strays_.add(line, reading, reading.body);
+  if (piece.kind == Piece::detail && piece.guessed)
+    strays_.add(line, reading, reading.body, line_number_);
   const bool had_frames = draft->has_frames();
   const size_t frames_before = draft->frames_in_all;
   piece.content.line_end.bytes = last_piece_end_ = line.position.offset;
@@ -149,6 +160,7 @@ DraftPtr Assembler::begin_draft(const Reading& reading) {
   draft->format = reading.format;
   draft->writer = reading.writer;
 
+  draft->stamped_line = strays_.stamped_line(draft->writer, line_number_);
   const int preamble_lines = static_cast<int>(strays_.read_preamble(*draft));
   // A header alone may be another format's, which then needs these lines.
   if (preamble_lines == 0 && reading.piece.kind != Piece::header) strays_.forget(draft->writer);
@@ -206,7 +218,7 @@ void Assembler::move_to_front(const DraftPtr& draft, const std::string& writer) 
 void Assembler::add_stray(const Line& line, const Reading& reading) {
   const std::string_view text = trim(reading.body);
   if (text.empty() || text.starts_with("```") || text.starts_with("~~~")) return;
-  strays_.add(line, reading, reading.body);
+  strays_.add(line, reading, reading.body, line_number_);
   const auto found = channels_.find(reading.writer);
   if (found == channels_.end()) return;
   Channel& channel = found->second;
@@ -306,6 +318,7 @@ void Assembler::flush_quiet(std::optional<std::chrono::steady_clock::time_point>
     }
     draft->is_due = now ? *now - draft->quiet_since >= patience_for(*draft, is_followed)
                         : looks_whole(*draft, is_followed);
+    draft->ends_input = !draft->has_end && line_number_ - draft->last_line <= kLinesOfAnEnding;
     if (draft->is_due) close(*draft);
   }
   for (size_t left = framed_.size(); left > 0; --left) {
@@ -327,7 +340,10 @@ bool Assembler::settle(std::string_view format) {
 }
 
 void Assembler::flush(bool all) {
-  for (const DraftPtr& draft : framed_) close(*draft);
+  for (const DraftPtr& draft : framed_) {
+    draft->ends_input = !draft->has_end && line_number_ - draft->last_line <= kLinesOfAnEnding;
+    close(*draft);
+  }
   if (all) {
     for (const std::weak_ptr<Draft>& begun : std::exchange(begun_, {})) {
       if (const DraftPtr draft = begun.lock()) close(*draft);

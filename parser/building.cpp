@@ -91,7 +91,8 @@ void add_section(Piece& piece, Draft& draft) {
     draft.sections.emplace_back();
   }
   if (!draft.frames().empty()) return;
-  draft.sections.back() = {.label = std::move(piece.label), .crashing = piece.crashing};
+  draft.sections.back() = {
+      .label = std::move(piece.label), .crashing = piece.crashing, .role = piece.role};
   draft.first_index = draft.last_index = std::nullopt;
   draft.empty_slots = 0;
 }
@@ -154,7 +155,11 @@ void apply(Piece& piece, Draft& draft, std::span<const DraftPtr> open) {
 
 bool complete(Draft& draft) {
   Crash& crash = draft.crash;
-  crash.format = draft.format->name;
+  const Format& format = *draft.format;
+  crash.format = format.name;
+  crash.unwinder = format.unwinder;
+  crash.thrown = format.thrown;
+  crash.dynamic_symbols = format.dynamic_symbols;
   if (preamble_applies(draft)) {
     // The program's own last words say more than the handler's "Aborted".
     if (!draft.preamble.message.empty() && crash.signal == "SIGABRT") crash.message.clear();
@@ -176,8 +181,15 @@ bool complete(Draft& draft) {
   crash.frames = std::move(crashing->frames);
   for (Section& section : draft.sections) {
     if (&section == &*crashing) continue;
-    crash.other_stacks.push_back({std::move(section.label), std::move(section.frames)});
+    crash.other_stacks.push_back({std::move(section.label), std::move(section.frames),
+                                  section.role.value_or(format.other_stacks)});
   }
+  for_each_frame(crash, [&](Frame& frame) {
+    // Rust's functions have symbols, and nothing tells them from those of the C code around them.
+    if (format.language == Language::rust || (frame.symbol.empty() && !frame.offset)) {
+      frame.language = format.language;
+    }
+  });
   crash.message.resize(std::min(crash.message.size(), limits::kMessageBytes));
   read_message(crash);
   mark_interrupted(crash);

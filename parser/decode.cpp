@@ -46,7 +46,8 @@ std::string unescape(std::string_view text) {
 }
 
 /// Splits a JSON log record or notebook line into its strings that hold text, each on its own line.
-std::optional<std::string> text_in_json(std::string_view line) {
+std::optional<std::string> text_in_json(std::string_view line, std::string& time) {
+  static const Pattern time_key("(?i)^[@_]?(?:time|timestamp|ts|date)$");
   static const Pattern record(R"re(^[^{"]*\{\s*"[^"]+"\s*:|^\s*(?:"[^"]+":\s*)?".*",?\s*$)re");
   static const Pattern string(R"re((?:"([^"\\]*)"\s*:\s*)?"((?:[^"\\]|\\.)*)(?:"|\\?$))re");
   static const Pattern message_key("(?i)^(?:log|_?msg|message|text|textPayload|line|body|output)$");
@@ -54,6 +55,7 @@ std::optional<std::string> text_in_json(std::string_view line) {
   std::optional<std::string> text;
   for (Match field = string.search(line); field; field = string.search(line, field.end)) {
     const std::string value = unescape(field[2]);
+    if (time_key.occurs_in(field[1])) time = value + ' ';
     const bool is_list_item = field[1].empty() && trim_left(line).starts_with('"');
     if (is_list_item || message_key.occurs_in(field[1]) || find_markers(value) ||
         contains(value, "\n")) {
@@ -110,7 +112,7 @@ bool may_need_decoding(std::string_view line) {
 
 }  // namespace
 
-std::optional<std::string> decode(std::string_view line) {
+std::optional<std::string> decode(std::string_view line, std::string* record_time) {
   if (!may_need_decoding(line)) return std::nullopt;
   static constexpr auto kSyslogEscapes = std::to_array<Replacement>(
       {{"#012", "\n"}, {"#011", "\t"}, {"#015", "\r"}, {"#033", "\x1b"}});
@@ -118,7 +120,9 @@ std::optional<std::string> decode(std::string_view line) {
   while (line.ends_with('\r') || line.ends_with("^M"))
     line.remove_suffix(line.back() == 'M' ? 2 : 1);
   std::string text(line);
-  if (contains(line, "\"")) text = text_in_json(line).value_or(text);
+  std::string unwanted;
+  if (contains(line, "\""))
+    text = text_in_json(line, record_time ? *record_time : unwanted).value_or(text);
   for (int depth = 0; depth < 3 && has_escaped_lines(text); ++depth) text = unescape(text);
   // "#012 " alone is a frame's number, zero-padded.
   if (contains(text, "#01") && !trim_left(text).starts_with("#012 ")) {

@@ -32,7 +32,13 @@ struct Draft : Trace, std::enable_shared_from_this<Draft> {
   size_t bytes = 0;
   std::vector<std::pair<size_t, std::shared_ptr<Contest>>> contests;  ///< By depth.
 
-  Key position;                       ///< Of its last frame's line.
+  Key position;                 ///< Of its last frame's line.
+  Key opening;                  ///< The same, of its first line.
+  std::string stamped_line;     ///< The line right above it, if that has a date and time.
+  bool prints_time = false;     ///< In its own text, and not in a prefix.
+  bool is_from_record = false;  ///< Of a JSON log, whose time is its prefix.
+  bool ends_input =
+      false;  ///< Next to nothing was read after it, so more of it may be written yet.
   std::uint64_t first_frame_end = 0;  ///< In the stream.
   std::uint64_t first_line = 0;
   std::uint64_t last_line = 0;

@@ -45,14 +45,15 @@ struct Piece {
   Fit fit = closed;
   size_t column = 0;  ///< Where the grammar starts. What stands before it is a prefix.
   std::optional<int> index;
-  bool counts_down = false;  ///< Frames may be printed outermost first, from any number.
-  bool guessed = false;      ///< Only its place in a trace says what this line is.
-  bool begins = false;       ///< It can't continue the open trace.
-  bool restarts = false;     ///< This frame begins another stack of the open trace.
-  bool unlabelled = false;   ///< Its process's label was torn off, and came as a filler.
-  bool crashing = false;     ///< This section is the failure's own stack.
-  std::string label;         ///< Of a section.
-  Frame content;             ///< Of a frame or a location.
+  bool counts_down = false;       ///< Frames may be printed outermost first, from any number.
+  bool guessed = false;           ///< Only its place in a trace says what this line is.
+  bool begins = false;            ///< It can't continue the open trace.
+  bool restarts = false;          ///< This frame begins another stack of the open trace.
+  bool unlabelled = false;        ///< Its process's label was torn off, and came as a filler.
+  bool crashing = false;          ///< This section is the failure's own stack.
+  std::string label;              ///< Of a section.
+  std::optional<StackRole> role;  ///< Of a section, if not the format's usual.
+  Frame content;                  ///< Of a frame or a location.
   Cause cause;
   std::string_view host;
   std::string_view program;
@@ -78,6 +79,7 @@ struct Section {
   bool crashing = false;
   std::vector<Frame> frames;
   Cause cause;  ///< What the details within this section said.
+  std::optional<StackRole> role;
 };
 
 /// A failure's report, as far as it has been read.
@@ -126,6 +128,13 @@ struct Format {
   int patience = 200;           ///< How many lines of other text may stand between two pieces.
   bool has_end_marker = false;  ///< So a trace without an `end` is cut off.
   bool line_by_line = false;    ///< Lines are written one by one, so processes interleave them.
+
+  // What its crashes say of themselves; see `Crash`.
+  Unwinder unwinder = Unwinder::backtrace;
+  Language language = Language::native;  ///< Of the frames that have no symbol or offset.
+  StackRole other_stacks = StackRole::thread;
+  std::string_view thrown;
+  bool dynamic_symbols = false;
 };
 
 /// Every format. Where two can read a line, the earlier one has it.

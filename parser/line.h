@@ -17,7 +17,8 @@ struct Line {
   MarkerHits markers;
   bool continues =
       false;  ///< It came in one physical line with the line before, whose prefix it shares.
-  bool is_split = false;  ///< It was searched for lost line breaks already.
+  bool is_split = false;    ///< It was searched for lost line breaks already.
+  std::string record_time;  ///< From the JSON record that held it, and a blank.
 };
 
 }  // namespace crashfold

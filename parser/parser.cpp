@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/unordered/unordered_flat_map.hpp>
 
+#include "correlate/second_handlers.h"
 #include "parser/assembler.h"
+#include "parser/event_keys.h"
 #include "parser/limits.h"
 #include "parser/prefix.h"
 #include "parser/scanner.h"
@@ -18,33 +19,12 @@ namespace crashfold {
 namespace {
 
 constexpr size_t kBytesSniffed = 4096;
-constexpr size_t kProcessesRemembered = 1 << 15;
-
-/// The same for every handler's trace of one fault, so it leaves the handler's frames out, and
-/// the outer ones, which handlers cut at different depths.
-Key key_of_process(const Crash& crash, KeyBuilder& builder) {
-  constexpr size_t kFramesInKey = 16;
-  const Event& event = crash.event;
-  builder.add(event.host).add(*event.pid);
-  builder.add(event.time ? event.time->time_since_epoch().count() : 0);
-  auto frame = std::ranges::find(crash.frames, Pc::interrupted, &Frame::pc);
-  if (frame == crash.frames.end()) frame = crash.frames.begin();
-  for (size_t i = 0; i < kFramesInKey && frame != crash.frames.end(); ++i, ++frame) {
-    const std::optional<Address> address = frame->address ? frame->address : frame->offset;
-    address ? builder.add(*address) : builder.add(frame->symbol).add(frame->name).add(frame->line);
-  }
-  Key key = builder.take();
-  // A job's keys then lie side by side in the store's index.
-  key.put(0, 3, hash64(event.host));
-  key.put(3, 3, *event.pid);
-  return key;
-}
 
 }  // namespace
 
 class Parser::Pipeline {
  public:
-  Pipeline(Sink sink, Identity identity) : sink_(std::move(sink)), identity_(std::move(identity)) {}
+  Pipeline(Sink sink, Identity identity) : sink_(std::move(sink)), keys_(std::move(identity)) {}
 
   void feed(std::string_view bytes) {
     if (sniffed_ < kBytesSniffed) {
@@ -127,19 +107,16 @@ class Parser::Pipeline {
     Crash& crash = draft.crash;
     mark_uncertain_frames(draft);
     read_prefix(draft.prefix, crash.event);
-    if (!crash.event.host.empty() && crash.event.pid) {
-      return give_out_process(std::move(crash), draft.format->name);
-    }
-    crash.event.key = key_of_position(draft.position);
+    keys_.read_time(draft);
+    if (is_reprint(crash)) return;
+    keys_.identify(draft);
     ++summary_.crashes;
     sink_(std::move(crash));
   }
 
-  void give_out_process(Crash&& crash, std::string_view format) {
-    if (drops_repeats_ && is_second_handler(crash.event, format)) return;
-    crash.event.key = key_of_process(crash, builder_);
-    ++summary_.crashes;
-    sink_(std::move(crash));
+  bool is_reprint(const Crash& crash) {
+    return drops_repeats_ && !crash.event.host.empty() && crash.event.pid &&
+           handlers_.is_reprint(crash);
   }
 
   /// Reads the clean reports that stand between two others. The first and the last of a run go the
@@ -161,7 +138,11 @@ class Parser::Pipeline {
       // NOLINTNEXTLINE(bugprone-use-after-move): it is assigned to, which reuses what the sink
       // left.
       if ((done == 0 && !assembler_.settle("ucx")) || !storm_.read(report_, crash)) break;
-      give_out_process(std::move(crash), "ucx");
+      if (!is_reprint(crash)) {
+        keys_.identify_process(crash);
+        ++summary_.crashes;
+        sink_(std::move(crash));
+      }
       done = next;
       std::swap(report_, following_);
     }
@@ -169,25 +150,9 @@ class Parser::Pipeline {
     return done;
   }
 
-  /// Among many ranks, a process's second handler prints far below its first.
-  bool is_second_handler(const Event& event, std::string_view format) {
-    if (printers_.size() >= kProcessesRemembered) printers_.clear();
-    return printers_.try_emplace(hash64(event.host) + *event.pid, format).first->second != format;
-  }
-
-  Key key_of_position(const Key& position) {
-    if (!identity_.by_content) {
-      if (identity_.client_id.empty()) return Key::unique();
-      return builder_.add(identity_.client_id).add(summary_.crashes).take();
-    }
-    // One flattened line may hold many traces.
-    traces_in_line_ = position == last_position_ ? traces_in_line_ + 1 : 0;
-    last_position_ = position;
-    return builder_.add(position).add(traces_in_line_).take();
-  }
-
   Sink sink_;
-  Identity identity_;
+  EventKeys keys_;
+  SecondHandlers handlers_;
   ParseSummary summary_;
   Assembler assembler_{[this](Draft& draft) { give_out(draft); }};
   Unwrapper unwrapper_{assembler_};
@@ -201,15 +166,10 @@ class Parser::Pipeline {
             assembler_.gap();
           },
   }};
-  KeyBuilder builder_;
-  boost::unordered_flat_map<std::uint64_t, std::string_view>
-      printers_;  ///< Formats, by host and pid.
   Storm storm_;
   CleanReport report_;
   CleanReport following_;
   std::optional<std::uint64_t> next_report_;  ///< Where one would follow the latest clean report.
-  Key last_position_;
-  std::uint64_t traces_in_line_ = 0;
   std::optional<std::chrono::steady_clock::time_point> paused_at_;
   size_t sniffed_ = 0;
   bool is_binary_ = false;

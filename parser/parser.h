@@ -38,6 +38,8 @@ class Parser {
     bool by_content = true;
     /// Otherwise by this and the trace's position. If it is empty, every trace is a new event.
     std::string client_id;
+    /// When the text was last written, if it isn't now. It gives the year of a time that has none.
+    std::optional<Time> written;
   };
 
   /// How far reading has come, in offsets of newlines in the stream.

@@ -69,15 +69,10 @@ bool counts_on(std::string_view earlier, std::string_view later) {
 }
 
 void read_prefix(std::string_view prefix, Event& event) {
-  static const Pattern time(R"(\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[.,\d]*(?:Z|[+-]\d\d:?\d\d)?)"
-                            R"(|(?:[A-Z][a-z]{2} ){2} ?\d\d? \d\d:\d\d:\d\d \d{4})");
   static const Pattern rank(
       R"((?i)\[(?:rank[ :]?|default|[\w.@-]+,)(\d+)\]|(?:^|\s)(?:(\d+):|\[(\d+)\])\s*$)");
   static const Pattern syslog(R"(\d\d:\d\d:\d\d\S* ([\w.-]+) [\w.@-]+\[\d+\]:)");
   if (prefix.empty()) return;
-  if (const Match found = time.search(prefix); found && !event.time) {
-    event.time = parse_time(found[0]);
-  }
   if (const Match found = rank.search(prefix); found && !event.rank) {
     event.rank = parse_number(std::max({found[1], found[2], found[3]}));
   }

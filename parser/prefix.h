@@ -21,7 +21,7 @@ std::string writer_of(std::string_view prefix);
 /// Whether two writers are alike but for their last number, which is one more in the later.
 bool counts_on(std::string_view earlier, std::string_view later);
 
-/// Fills in the time, rank and host that a prefix gives and `event` lacks.
+/// Fills in the rank and host that a prefix gives and `event` lacks.
 void read_prefix(std::string_view prefix, Event& event);
 
 }  // namespace crashfold

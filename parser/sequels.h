@@ -1,7 +1,6 @@
 #pragma once
 
-// One failure often prints several stacks: a second handler's, a logger's echo, a rethrow's, and
-// those of the languages that an exception passed through. They are one crash.
+// Finds the traces that stand close enough to be of one failure. correlate/sequels.h decides.
 
 #include "parser/draft.h"
 

@@ -4,6 +4,7 @@
 
 #include "parser/cause.h"
 #include "parser/limits.h"
+#include "parser/stamp.h"
 #include "proto/text.h"
 
 namespace crashfold {
@@ -14,13 +15,25 @@ constexpr size_t kLinesAbove = 20;
 
 }  // namespace
 
-void Strays::add(const Line& line, const Reading& reading, std::string_view text) {
+void Strays::add(const Line& line, const Reading& reading, std::string_view text,
+                 std::uint64_t number) {
   // In flattened text, the message is at the end of all that went before.
   text.remove_prefix(text.size() - std::min(text.size(), limits::kMessageBytes));
   if (lines_.size() == kKept) lines_.pop_front();
   lines_.push_back({.line = {.text = std::string(reading.prefix).append(text), .tag = line.tag},
                     .body_start = reading.prefix.size(),
-                    .writer = reading.writer});
+                    .writer = reading.writer,
+                    .number = number});
+}
+
+std::string Strays::stamped_line(const std::string& writer, std::uint64_t number) const {
+  constexpr size_t kStampWithin = 80;
+  if (lines_.empty() || lines_.back().number + 1 < number) return "";
+  const Stray& above = lines_.back();
+  const bool is_own = writer.empty() || above.writer == writer;
+  return is_own && find_stamp(std::string_view(above.line.text).substr(0, kStampWithin))
+             ? above.line.text
+             : "";
 }
 
 void Strays::resplit(const Recognizer& recognizer) {

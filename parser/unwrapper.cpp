@@ -41,7 +41,8 @@ bool is_valid(const Reading& reading) {
 bool Unwrapper::add(std::string_view raw, const Position& position) {
   const size_t pieces_before = assembler_.pieces_read();
   bool has_markers = false;
-  if (const std::optional<std::string> decoded = decode(raw)) {
+  record_time_.clear();
+  if (const std::optional<std::string> decoded = decode(raw, &record_time_)) {
     for (bool continues = false; const std::string_view text : split(*decoded, '\n')) {
       has_markers |= enqueue(text, position, std::exchange(continues, true));
     }
@@ -54,7 +55,10 @@ bool Unwrapper::add(std::string_view raw, const Position& position) {
 bool Unwrapper::enqueue(std::string_view text, const Position& position, bool continues) {
   text = text.substr(0, text.find(kAnnotationMark));
   widths_[lines_added_++ % widths_.size()] = text.size();
-  Line line{.position = position, .width = text.size(), .continues = continues};
+  Line line{.position = position,
+            .width = text.size(),
+            .continues = continues,
+            .record_time = record_time_};
   if (!spare_texts_.empty()) {
     line.text = std::move(spare_texts_.back());
     spare_texts_.pop_back();
@@ -133,7 +137,7 @@ bool Unwrapper::split_flattened() {
   lines.reserve(parts.size());
   for (const std::string_view part : parts) {
     lines.push_back({std::string(part), line.tag, line.lead, line.position, 0, find_markers(part),
-                     line.continues || !lines.empty(), true});
+                     line.continues || !lines.empty(), true, line.record_time});
   }
   lines.back().width = line.width;
   drop_next(1);
@@ -182,6 +186,7 @@ Line Unwrapper::joined(const Line& head, std::string_view glue, std::string_view
   // Parts of one split that are joined again stay so, or the two steps would take turns for ever.
   line.continues = head.continues;
   line.is_split = last.is_split;
+  line.record_time = head.record_time;
   return line;
 }
 

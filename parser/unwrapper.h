@@ -52,6 +52,7 @@ class Unwrapper {
   std::deque<Line> ahead_;
   size_t ahead_bytes_ = 0;
   std::string previous_;
+  std::string record_time_;               ///< Of the physical line that is being added.
   std::vector<std::string> spare_texts_;  ///< So that a line costs no allocation.
   std::array<size_t, 48> widths_{};       ///< Of the latest physical lines.
   size_t lines_added_ = 0;

@@ -8,8 +8,8 @@
 namespace crashfold {
 
 void Cause::complete_from(const Cause& other) {
-  for (const auto text :
-       {&Cause::signal, &Cause::fault, &Cause::exception, &Cause::assertion, &Cause::message}) {
+  for (const auto text : {&Cause::signal, &Cause::fault, &Cause::exception, &Cause::assertion,
+                          &Cause::message, &Cause::code}) {
     if ((this->*text).empty()) this->*text = other.*text;
   }
   if (!fault_address) fault_address = other.fault_address;
@@ -46,6 +46,35 @@ const std::vector<std::string_view>& names_of(Pc) {
 const std::vector<std::string_view>& names_of(Role) {
   static const std::vector<std::string_view> names{"handler", "runtime", "helper",
                                                    "unknown", "culprit", "own"};
+  return names;
+}
+
+const std::vector<std::string_view>& names_of(Language) {
+  static const std::vector<std::string_view> names{"native", "python", "javascript",
+                                                   "java",   "go",     "rust"};
+  return names;
+}
+
+const std::vector<std::string_view>& names_of(StackRole) {
+  static const std::vector<std::string_view> names{"other", "thread",     "caller",
+                                                   "cause", "allocation", "reprint"};
+  return names;
+}
+
+const std::vector<std::string_view>& names_of(Unwinder) {
+  static const std::vector<std::string_view> names{"unknown", "backtrace", "runtime", "debugger",
+                                                   "snapshot"};
+  return names;
+}
+
+const std::vector<std::string_view>& names_of(Evidence::Basis) {
+  static const std::vector<std::string_view> names{"unique", "process", "time", "content",
+                                                   "position"};
+  return names;
+}
+
+const std::vector<std::string_view>& names_of(Assumed) {
+  static const std::vector<std::string_view> names{"nothing", "copy", "another_run"};
   return names;
 }
 

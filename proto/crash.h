@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/evidence.h"
 #include "proto/key.h"
 #include "proto/time.h"
 
@@ -59,6 +60,27 @@ enum class Pc : std::uint8_t {
   trampoline,   ///< Where a signal handler returns to.
 };
 
+enum class Language : std::uint8_t { native, python, javascript, java, go, rust };
+
+/// How a stack that isn't the crashing one belongs to the crash.
+enum class StackRole : std::uint8_t {
+  other,
+  thread,      ///< Another thread of the process.
+  caller,      ///< The code in another language that called into the crashing stack.
+  cause,       ///< Another link in an exception's chain of causes. The root cause is the crash.
+  allocation,  ///< Where the memory at fault was allocated or freed.
+  reprint,     ///< The same failure, as another handler saw it.
+};
+
+/// What walked the stack, which says what may stand at its top.
+enum class Unwinder : std::uint8_t {
+  unknown,
+  backtrace,  ///< The process itself. A handler's frames come first, and may not be marked as such.
+  runtime,    ///< A runtime, a sanitizer or our handler. Each starts at the failure, or marks it.
+  debugger,   ///< Another process, which names every frame that it can, and marks signals.
+  snapshot,   ///< The same, of a process that hadn't failed and was probably waiting.
+};
+
 /// A count of bytes into the parser's input. It says where something was read and not what it is,
 /// so no comparison, key or JSON includes it.
 struct StreamOffset {
@@ -75,6 +97,7 @@ struct Frame : Place {
   std::string symbol;  ///< A native function's name as printed, mangled or not.
   std::optional<Address> symbol_offset;
   std::string build_id;  ///< In hex: as reported, or that of the `consistent` binary.
+  Language language = Language::native;
   Pc pc = Pc::returned;
   Binary binary = Binary::unchecked;
   Unresolved unresolved = Unresolved::none;
@@ -94,6 +117,7 @@ struct Frame : Place {
     field("symbol_offset", self.symbol_offset);
     Place::fields(self, field);
     field("inlined", self.inlined);
+    field("language", self.language);
     field("pc", self.pc);
     field("unresolved", self.unresolved);
     field("uncertain", self.uncertain);
@@ -104,10 +128,28 @@ struct Frame : Place {
 struct Stack {
   std::string label;
   std::vector<Frame> frames;  ///< Innermost first.
+  StackRole role = StackRole::other;
+
+  /// Whether it shows how the program came to the crashing stack, so that it may hold the culprit.
+  [[nodiscard]] bool is_call_path() const {
+    return role == StackRole::caller || role == StackRole::cause;
+  }
 
   static void fields(auto& self, auto& field) {
     field("label", self.label);
+    field("role", self.role);
     field.always("frames", self.frames);
+  }
+};
+
+/// A program or library that the process had loaded.
+struct LoadedModule {
+  std::string path;
+  std::string build_id;
+
+  static void fields(auto& self, auto& field) {
+    field("path", self.path);
+    field("build_id", self.build_id);
   }
 };
 
@@ -121,6 +163,7 @@ struct Cause {
   std::string message;
   std::string message_file;  ///< Where the message says it was raised.
   std::uint32_t message_line = 0;
+  std::string code;  ///< The fault's number, with its kind: "errno 28", "Xid 79", "exit status 3".
 
   /// Takes from `other` what is unknown here.
   void complete_from(const Cause& other);
@@ -134,6 +177,7 @@ struct Cause {
     field("message", self.message);
     field("message_file", self.message_file);
     field("message_line", self.message_line);
+    field("code", self.code);
   }
 };
 
@@ -161,6 +205,7 @@ struct Event : Labels {
   std::optional<std::int64_t> rank;
   std::string job;
   std::optional<Time> time;
+  Evidence evidence;  ///< It travels with an `Occurrence`, and is no part of a crash's JSON.
 
   static void fields(auto& self, auto& field) {
     field("source", self.source);
@@ -176,7 +221,7 @@ struct Event : Labels {
 
 struct Crash : Cause {
   Event event;
-  std::string format;  ///< Who printed it: "ucx", "dmlc"…
+  std::string format;  ///< Who printed it: "ucx", "dmlc"… It is for people and their rules.
   std::string program;
   std::string thread;
   std::vector<Frame> frames;  ///< The crashing stack, innermost first, with the handler's frames.
@@ -185,6 +230,19 @@ struct Crash : Cause {
   bool tail_missing = false;
   std::vector<std::string> warnings;  ///< What keeps this reading from being complete or certain.
   std::string text;                   ///< The lines that it was read from.
+  Unwinder unwinder = Unwinder::unknown;
+  /// The C++ type of the exception that carried this stack in its text, such as "dmlc::Error". Each
+  /// language that it passes through gives it another type, which is in `exception`.
+  std::string thrown;
+  bool dynamic_symbols = false;       ///< Each frame's symbol is just the nearest exported one.
+  std::vector<LoadedModule> modules;  ///< As far as the report lists them.
+
+  /// Of the crashing stack's innermost frame.
+  [[nodiscard]] Language language() const {
+    return frames.empty() ? Language::native : frames.front().language;
+  }
+  /// Fills in the fields that release 0.1 didn't have. Reading JSON calls it.
+  void upgrade();
 
   static void fields(auto& self, auto& field) {
     Event::fields(self.event, field);
@@ -194,6 +252,10 @@ struct Crash : Cause {
     field("thread", self.thread);
     field.always("frames", self.frames);
     field("other_stacks", self.other_stacks);
+    field("unwinder", self.unwinder);
+    field("thrown", self.thrown);
+    field("dynamic_symbols", self.dynamic_symbols);
+    field("modules", self.modules);
     field("head_missing", self.head_missing);
     field("tail_missing", self.tail_missing);
     field("warnings", self.warnings);
@@ -216,6 +278,9 @@ std::string signal_name(std::int64_t number);
 const std::vector<std::string_view>& names_of(Binary);
 const std::vector<std::string_view>& names_of(Unresolved);
 const std::vector<std::string_view>& names_of(Pc);
+const std::vector<std::string_view>& names_of(Language);
+const std::vector<std::string_view>& names_of(StackRole);
+const std::vector<std::string_view>& names_of(Unwinder);
 
 template <typename Enum>
 std::string_view name_of(Enum value) {

@@ -18,6 +18,11 @@ struct BadRequest : Error {
   using Error::Error;
 };
 
+/// Data that this release can't read, but that isn't damaged.
+struct FromNewerRelease : Error {
+  using Error::Error;
+};
+
 template <typename... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> text, Args&&... args) {
   throw Error(fmt::format(text, std::forward<Args>(args)...));

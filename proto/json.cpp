@@ -4,10 +4,9 @@
 namespace crashfold {
 namespace json_fields {
 
-namespace {
-
-/// The parser's own callback could do this, but makes a long array of objects quadratic.
-void limit_depth(std::string_view text) {
+// The parser's own callback could do this, but makes a long array of objects quadratic.
+Shape shape_of(std::string_view text) {
+  Shape shape;
   int depth = 0;
   bool is_quoted = false;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -16,15 +15,17 @@ void limit_depth(std::string_view text) {
       is_quoted = !is_quoted;
     } else if (is_quoted) {
       at += c == '\\' ? 1 : 0;
+    } else if (c == ',') {
+      ++shape.values;
     } else if (c == ']' || c == '}') {
       --depth;
-    } else if ((c == '[' || c == '{') && ++depth > kMaxDepth) {
-      fail("JSON is nested more than {} deep", kMaxDepth);
+    } else if (c == '[' || c == '{') {
+      shape.objects += c == '{' ? 1 : 0;
+      shape.depth = std::max(shape.depth, ++depth);
     }
   }
+  return shape;
 }
-
-}  // namespace
 
 Json object_of(Writer writer) {
   Json::object_t object;
@@ -34,7 +35,7 @@ Json object_of(Writer writer) {
 }
 
 Parsed parse(std::string_view text) {
-  limit_depth(text);
+  if (shape_of(text).depth > kMaxDepth) fail("JSON is nested more than {} deep", kMaxDepth);
   try {
     return Parsed::parse(text);
   } catch (const Parsed::parse_error& error) {

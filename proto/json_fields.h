@@ -129,7 +129,7 @@ void read(const Parsed& json, T& value) {
   } else if constexpr (std::is_enum_v<T>) {
     const auto& names = names_of(value);
     const auto found = std::ranges::find(names, json.get<std::string>());
-    if (found == names.end()) fail("{} is not a known value", json.dump());
+    if (found == names.end()) throw FromNewerRelease(json.dump() + " is not a known value");
     value = static_cast<T>(found - names.begin());
   } else if constexpr (is_a<T, std::vector>) {
     value.clear();
@@ -139,10 +139,19 @@ void read(const Parsed& json, T& value) {
     if (!json.is_object()) fail("expected a JSON object, not {}", json.type_name());
     Reader reader{json};
     T::fields(value, reader);
+    if constexpr (requires { value.upgrade(); }) value.upgrade();
   } else {
     json.get_to(value);
   }
 }
+
+/// What a text would cost to parse, found without parsing it.
+struct Shape {
+  int depth = 0;
+  size_t objects = 0;
+  size_t values = 0;
+};
+Shape shape_of(std::string_view text);
 
 Parsed parse(std::string_view text);
 std::string print(const Json& json);

@@ -51,6 +51,11 @@ std::string_view failed_expression(std::string_view message) {
 void read_message(Cause& cause) {
   static const Pattern position(R"(([^\s:\[(]+\.[A-Za-z+]{1,4}):(\d+)[:\]])");
   const std::string_view message = cause.message;
+  static const Pattern error_number(R"((?i)\berrno[ =:]+(\d+))");
+  if (cause.code.empty() && contains(message, "rrno")) {
+    if (const Match found = error_number.search(message))
+      cause.code = "errno " + std::string(found[1]);
+  }
   if (!contains(message, ":") && !contains(message, " failed")) return;
   if (cause.assertion.empty()) cause.assertion = failed_expression(message);
   if (const Match found = position.search(message); found && cause.message_file.empty()) {

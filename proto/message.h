@@ -4,7 +4,7 @@
 
 namespace crashfold {
 
-/// Fills in the failed expression and the source position that `cause.message` gives.
+/// Fills in the failed expression, the source position and the errno that `cause.message` gives.
 void read_message(Cause& cause);
 
 }  // namespace crashfold

@@ -17,10 +17,12 @@ constexpr std::string_view kGreetingPrefix = "crashfold: ";
 struct Greeting : Labels {
   std::string id;       ///< Makes it safe to send the same text again.
   std::string request;  ///< If set, the line is that request, and no text follows.
+  std::string job;
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
     field("id", self.id);
+    field("job", self.job);
     Labels::fields(self, field);
   }
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "proto/group.h"
+#include "proto/requests.h"
 
 namespace crashfold {
 
@@ -24,12 +25,14 @@ struct StackMatch {
 };
 
 struct Matches {
-  std::vector<StackMatch> matches;  ///< One a stack.
-  std::vector<Key> stored;          ///< Those of the events that are stored.
+  std::vector<StackMatch> matches;     ///< One a stack.
+  std::vector<Key> stored;             ///< Those of the events that are stored.
+  std::vector<std::uint32_t> repeats;  ///< The positions of the occurrences that are.
 
   static void fields(auto& self, auto& field) {
     field.always("matches", self.matches);
     field("stored", self.stored);
+    field("repeats", self.repeats);
   }
 };
 
@@ -38,11 +41,13 @@ struct MatchStacks {
   std::string request = "match";
   std::vector<Crash> stacks;  ///< Symbolized.
   std::vector<Key> events;
+  std::vector<Occurrence> occurrences;  ///< Events with their evidence, for `Matches::repeats`.
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
     field("stacks", self.stacks);
     field("events", self.events);
+    field("occurrences", self.occurrences);
   }
 };
 

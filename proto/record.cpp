@@ -224,7 +224,7 @@ std::optional<size_t> record_size(std::string_view bytes) {
   if (bytes.size() < kWireHeaderSize) return std::nullopt;
   bytes.remove_prefix(kMagic.size());
   if (const auto version = take_number(bytes, 4); version != kWireVersion) {
-    throw NewerRecord(
+    throw FromNewerRelease(
         fmt::format("a crash record of version {}, which needs a newer crashfold", version));
   }
   const size_t size = take_number(bytes, 4);
@@ -247,7 +247,10 @@ void decode_record(std::string_view bytes, Record& record) {
          size && *size < bytes.size() ? "bytes follow it" : "it is cut short");
   }
   Crash& crash = record.crash;
-  crash = {.format = "crashfold", .frames = std::move(crash.frames)};
+  crash = {.format = "crashfold",
+           .frames = std::move(crash.frames),
+           .unwinder = Unwinder::runtime,
+           .modules = std::move(crash.modules)};
   Decoding decoding{record};
   for (bytes.remove_prefix(kWireHeaderSize); !bytes.empty();) {
     const std::uint64_t tag = take_number(bytes, 2);
@@ -255,6 +258,11 @@ void decode_record(std::string_view bytes, Record& record) {
     read_field(tag, take(bytes, length), decoding);
   }
   record.modules.resize(decoding.modules);
+  crash.modules.resize(decoding.modules);
+  for (size_t i = 0; i < decoding.modules; ++i) {
+    crash.modules[i].path = record.modules[i].path;
+    crash.modules[i].build_id = record.modules[i].build_id;
+  }
   crash.frames.resize(decoding.frames);
   if (crash.event.key.empty()) fail("a damaged crash record: it has no key");
   tidy(crash.message);
@@ -262,6 +270,17 @@ void decode_record(std::string_view bytes, Record& record) {
   if (crash.message.empty() && decoding.signal_code) {
     crash.message = meaning_of(crash.signal, *decoding.signal_code);
   }
+}
+
+void RecordStream::feed(std::string_view bytes, const std::function<void(Crash&&)>& visit) {
+  std::string_view rest = unfinished_.append(bytes);
+  Record record;
+  for (std::optional<size_t> size; (size = record_size(rest)) && *size <= rest.size();
+       rest.remove_prefix(*size)) {
+    decode_record(rest.substr(0, *size), record);
+    visit(std::move(record.crash));
+  }
+  unfinished_.erase(0, unfinished_.size() - rest.size());
 }
 
 std::string encode_record(const Record& record) {

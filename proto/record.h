@@ -2,6 +2,7 @@
 
 // The handler's record, whose bytes proto/wire.h describes. Any bytes are safe to give to these.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,11 +12,6 @@
 #include "proto/error.h"
 
 namespace crashfold {
-
-/// Thrown for a record that isn't damaged, but is of a later version.
-struct NewerRecord : Error {
-  using Error::Error;
-};
 
 struct RecordModule {
   std::string path;      ///< As its frames spell it.
@@ -45,6 +41,19 @@ std::optional<size_t> record_size(std::string_view bytes);
 Record decode_record(std::string_view bytes);
 /// The same, into the memory of the record before, whose frames must be unchanged or moved away.
 void decode_record(std::string_view bytes, Record& record);
+
+/// Cuts a stream into its records.
+class RecordStream {
+ public:
+  /// Gives `visit` each crash that `bytes` complete. Throws `Error` at a damaged record, after
+  /// which there is no telling where the next one starts.
+  void feed(std::string_view bytes, const std::function<void(Crash&&)>& visit);
+  /// Of a record that hasn't ended.
+  [[nodiscard]] size_t held_bytes() const { return unfinished_.size(); }
+
+ private:
+  std::string unfinished_;
+};
 
 /// What the handler would send. Each frame needs its `address`, and belongs to the module with its
 /// `module` as path. Throws `Error` if the record is too large.

@@ -5,6 +5,8 @@
 // handler.
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,10 @@ namespace crashfold {
 struct Sample {
   Crash received;    ///< As parsed, with its text: what later symbols start from.
   Crash symbolized;  ///< Without the text.
+
+  [[nodiscard]] bool is_symbolized() const {
+    return !symbolized.format.empty() || !symbolized.frames.empty();
+  }
 
   static void fields(auto& self, auto& field) {
     field("received", self.received);
@@ -29,6 +35,7 @@ struct Occurrence : Event {
   static void fields(auto& self, auto& field) {
     field("stack", self.stack);
     Event::fields(self, field);
+    field("evidence", self.evidence);
   }
 };
 
@@ -41,6 +48,12 @@ struct Filing {
   std::string status;            ///< The group's, afterwards.
   std::vector<Similar> similar;  ///< Of a new group, if they were asked for.
 
+  /// It would fail a gate again: the same step failed on this group, and nobody has triaged it.
+  bool still_new = false;
+  bool refutes_fix = false;  ///< The group has regressed, and this crash shows that too.
+  Assumed assumed = Assumed::nothing;
+  Key key;  ///< The event's, if that is another than it came with.
+
   bool operator==(const Filing&) const = default;
 
   static void fields(auto& self, auto& field) {
@@ -48,6 +61,10 @@ struct Filing {
     field.always("new", self.is_new);
     field.always("repeat", self.repeat);
     field("regressed", self.regressed);
+    field("still_new", self.still_new);
+    field("refutes_fix", self.refutes_fix);
+    field("assumed", self.assumed);
+    field("key", self.key);
     field("status", self.status);
     field("similar", self.similar);
   }
@@ -70,17 +87,26 @@ struct Submit {
   std::vector<Sample> stacks;
   std::vector<Occurrence> occurrences;
   bool suggest = false;  ///< Look for groups that are like each new one.
+  /// Set if a new group fails a gate. It names the step, where that has a name, such as a command.
+  std::optional<std::string> gate;
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
     field("stacks", self.stacks);
     field("occurrences", self.occurrences);
     field("suggest", self.suggest);
+    field("gate", self.gate);
   }
 };
 
 /// Throws `Error` if it could never be stored. Any program that can reach a daemon may send one.
 void validate(const Submit& request);
+
+/// Some occurrences of `whole`, with just the stacks that they need.
+Submit part_of(const Submit& whole, std::span<const Occurrence> occurrences);
+
+/// Throws `Error` for a request's JSON that would take many times its size in memory.
+void limit_values(std::string_view request);
 
 struct GroupList {
   std::vector<Group> groups;

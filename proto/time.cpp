@@ -7,14 +7,9 @@
 #include "proto/text.h"
 
 namespace crashfold {
+namespace {
 
-Time now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
-
-std::string format_time(Time time) {
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(time.time_since_epoch().count()));
-}
-
-std::optional<Time> parse_time(std::string_view text) {
+std::optional<Time> parse(std::string_view text, std::time_t (*zoneless)(std::tm*)) {
   const std::string terminated(text);
   for (const char* layout : {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y/%m/%d %T", "%a %b %d %T %Y"}) {
     std::tm fields{};
@@ -24,9 +19,21 @@ std::optional<Time> parse_time(std::string_view text) {
     std::tm zone{};
     const bool zoned = contains(rest, "UTC") || strptime(rest, "%z", &zone) != nullptr;
     fields.tm_isdst = -1;
-    return Time(std::chrono::seconds(zoned ? timegm(&fields) - zone.tm_gmtoff : mktime(&fields)));
+    return Time(std::chrono::seconds(zoned ? timegm(&fields) - zone.tm_gmtoff : zoneless(&fields)));
   }
   return std::nullopt;
 }
+
+}  // namespace
+
+Time now() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
+
+std::string format_time(Time time) {
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(time.time_since_epoch().count()));
+}
+
+std::optional<Time> parse_time(std::string_view text) { return parse(text, mktime); }
+
+std::optional<Time> parse_time_as_utc(std::string_view text) { return parse(text, timegm); }
 
 }  // namespace crashfold

@@ -17,4 +17,7 @@ std::string format_time(Time time);
 /// Reads RFC 3339 and the date-and-time spellings of common loggers. A time with no zone is local.
 std::optional<Time> parse_time(std::string_view text);
 
+/// The same, but a time with no zone is in UTC, so that the result is the same everywhere.
+std::optional<Time> parse_time_as_utc(std::string_view text);
+
 }  // namespace crashfold

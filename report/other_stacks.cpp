@@ -20,7 +20,7 @@ std::string frames_of(const GroupDetail& group, size_t index, Frames frames, con
 
 /// Threads are alike whatever their names. "freed by" and "allocated by" are not.
 std::string sort_of(const Stack& stack) {
-  return stack.label.starts_with("thread") || stack.label.starts_with("Thread") ? "" : stack.label;
+  return stack.role == StackRole::thread ? "" : stack.label;
 }
 
 }  // namespace

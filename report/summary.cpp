@@ -77,6 +77,18 @@ std::string ingest_text(const IngestSummary& summary, const Style& style) {
     text += fmt::format(": {} added, {}", number(summary.crashes - summary.repeats),
                         counted(summary.repeats, "repeat", "repeats"));
   }
+  if (summary.assumed_copies > 0) {
+    text += fmt::format(
+        "\nAssumed: {} from a copy of an earlier log. If it is another run's, add --equal-logs "
+        "runs or --job ID.",
+        counted(summary.assumed_copies, "crash is", "crashes are"));
+  }
+  if (summary.assumed_runs > 0) {
+    text += fmt::format(
+        "\nAssumed: {} from another run with the same output. For copies of one log, add "
+        "--equal-logs copies.",
+        counted(summary.assumed_runs, "crash is", "crashes are"));
+  }
   const bool totals_differ = std::ranges::any_of(
       summary.entries, [](const auto& entry) { return entry.added != entry.group.count; });
   std::vector<Row> rows;

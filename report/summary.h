@@ -19,6 +19,8 @@ struct IngestSummary {
 
   std::int64_t crashes = 0;
   std::int64_t repeats = 0;
+  std::int64_t assumed_copies = 0;
+  std::int64_t assumed_runs = 0;
   std::int64_t group_count = 0;
   std::int64_t new_groups = 0;
   std::int64_t signals_without_trace = 0;

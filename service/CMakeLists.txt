@@ -1,3 +1,1 @@
-crashfold_folder(SUBFOLDERS publish
-  USES crashfold_capture crashfold_input crashfold_parser crashfold_remote crashfold_report
-       crashfold_signature crashfold_store crashfold_symbolizer PkgConfig::inflaters PkgConfig::toml)
+crashfold_folder(USES crashfold_remote crashfold_settings)

@@ -3,7 +3,7 @@
 #include "report/chat.h"
 #include "service/exporter.h"
 #include "service/service.h"
-#include "store/outbox.h"
+#include "store/triage/outbox.h"
 
 namespace crashfold {
 

@@ -22,12 +22,13 @@ Crash essence(Crash crash) {
   crash.event = {};
   crash.thread = crash.text = "";
   crash.warnings.clear();
-  if (crash.format != "java") crash.other_stacks.clear();  // There, they may hold the culprit.
-  for (Frame& frame : crash.frames) {
+  crash.modules.clear();
+  std::erase_if(crash.other_stacks, std::not_fn(&Stack::is_call_path));
+  for_each_frame(crash, [](Frame& frame) {
     if (frame.address && frame.address != frame.offset && !frame.module.empty())
       *frame.address &= kPageMask;
     frame.build_id.clear();
-  }
+  });
   return crash;
 }
 

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
+#include "input/bundle.h"
 #include "remote/daemon_client.h"
-#include "service/bundle.h"
 #include "service/hubs.h"
-#include "service/spooled.h"
-#include "store/url.h"
+#include "store/engine/url.h"
 
 namespace crashfold {
 namespace {
@@ -38,18 +37,12 @@ Client::Client(const Settings& settings, store::Access access,
     : socket_(settings.socket) {
   if (settings.use_hub) {
     hubs_ = hubs_at(settings.hub.urls, settings.hub, warning);
-  } else if (settings.use_daemon) {
+    return;
+  }
+  if (settings.use_daemon) {
     require_daemon(socket_);
     return;
   }
-  if (access == store::Access::read) {
-    const bool is_own = settings.own_db && !settings.use_hub;
-    for (const std::string& folder :
-         is_own ? std::vector{settings.spool} : spools_of_store(settings)) {
-      if (!folder.empty()) drain_spool(Spool(folder), settings, warning);
-    }
-  }
-  if (settings.use_hub) return;
   local_.emplace(settings.db, access, settings.rules);
   local_->check_rules(warning);
   std::error_code unreachable;

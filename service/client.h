@@ -6,7 +6,7 @@
 #include "proto/json.h"
 #include "remote/hub.h"
 #include "service/service.h"
-#include "service/settings.h"
+#include "settings/settings.h"
 
 namespace crashfold {
 
@@ -14,7 +14,6 @@ namespace crashfold {
 class Client {
  public:
   /// Throws `Error` if a database or a socket can't be used, so that no input is consumed in vain.
-  /// A reader of a database or a hub first stores the crashes that were spooled for it.
   Client(
       const Settings& settings, store::Access access,
       const std::function<void(const std::string&)>& warning = [](const std::string&) {});

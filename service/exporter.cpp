@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "capture/process.h"
+#include "input/bundle.h"
 #include "os/environment.h"
 #include "os/user.h"
-#include "service/bundle.h"
 
 namespace crashfold {
 

@@ -4,7 +4,7 @@
 #include "report/bug_report.h"
 #include "report/scrubber.h"
 #include "report/source_links.h"
-#include "service/settings.h"
+#include "settings/settings.h"
 
 namespace crashfold {
 

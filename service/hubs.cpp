@@ -6,7 +6,7 @@
 #include "proto/messages.h"
 #include "remote/daemon_client.h"
 #include "remote/http.h"
-#include "service/token.h"
+#include "settings/token.h"
 
 namespace crashfold {
 

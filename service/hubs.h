@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "remote/hub.h"
-#include "service/settings.h"
+#include "settings/settings.h"
 
 namespace crashfold {
 

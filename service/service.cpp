@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "input/bundle.h"
 #include "proto/error.h"
 #include "proto/json.h"
 #include "proto/messages.h"
 #include "proto/pattern.h"
-#include "service/bundle.h"
 #include "service/source.h"
 #include "service/stack_key.h"
 #include "signature/signature.h"
@@ -51,13 +51,16 @@ bool line_from_binary(const Sample& sample, const std::vector<Verdict>& verdicts
 
 /// Another thread is judged as a captured one, whose waiting is plumbing too.
 Crash as_crash(const Stack& stack, const Crash& of) {
-  const bool is_ours = of.format == "crashfold" && stack.label.starts_with("thread ");
-  return {.format = is_ours ? "capture" : of.format, .frames = stack.frames};
+  const bool is_waiting = stack.role == StackRole::thread;
+  return {.format = of.format,
+          .frames = stack.frames,
+          .unwinder = is_waiting ? Unwinder::snapshot : of.unwinder};
 }
 
 template <typename Request>
 Request read_request(std::string_view json) {
   try {
+    limit_values(json);
     auto request = from_json<Request>(json);
     if constexpr (std::is_same_v<Request, Submit>) validate(request);
     return request;
@@ -122,7 +125,7 @@ Receipt Service::handle(const Submit& request) {
     signature = stored[i] ? std::move(*stored[i]) : sign(stacks[i].sample->symbolized, rules());
     receipt.signatures.emplace_back(signature).verdicts.clear();
   }
-  receipt.filings = store_.record(stacks, request.occurrences, request.suggest);
+  receipt.filings = store_.record(stacks, request);
   transaction.commit();
   if (observer_) observer_(receipt);
   return receipt;
@@ -143,7 +146,10 @@ SimilarGroups Service::handle(const FindSimilar& request) {
 Bundle Service::handle(const BundleGroups& request) { return store_.bundle(request); }
 
 Matches Service::handle(const MatchStacks& request) {
-  Matches result{.stored = store_.stored(request.events)};
+  Matches result{.repeats = store_.repeats(request.occurrences)};
+  std::vector<Occurrence> bare(request.events.size());
+  for (size_t i = 0; i < bare.size(); ++i) bare[i].key = request.events[i];
+  for (const std::uint32_t i : store_.repeats(bare)) result.stored.push_back(bare[i].key);
   for (const Crash& stack : request.stacks) {
     result.matches.push_back(store_.match(stack, sign(stack, rules())));
   }

@@ -46,6 +46,9 @@ class Service {
   Regrouped handle(const Regroup& request);
   RulesInForce handle(const ShowRules& request);
 
+  /// Throws `store::Unavailable` if crashes would be refused now.
+  void try_writing() { store_.try_writing(); }
+
   /// Gives `observer` the receipt of every `Submit` from now on, after its commit.
   void observe(std::function<void(const Receipt&)> observer) { observer_ = std::move(observer); }
 

@@ -64,6 +64,7 @@ void add_frames(KeyBuilder& key, const std::vector<Frame>& frames) {
     key.add(frame.symbol).add(frame.symbol_offset.value_or(kNone));
     key.add(static_cast<unsigned>(frame.pc) << 16 | static_cast<unsigned>(frame.binary) << 8 |
             static_cast<unsigned>(frame.uncertain));
+    if (frame.language != Language::native) key.add(static_cast<unsigned>(frame.language));
     add_place(key, frame);
     key.add(frame.inlined.size());
     for (const Place& place : frame.inlined) add_place(key, place);
@@ -76,7 +77,7 @@ Key raw_key(const Crash& received, KeyBuilder& scratch) {
   add_cause(scratch, received);
   add_frames(scratch, received.frames);
   for (const Stack& stack : received.other_stacks)
-    add_frames(scratch.add(stack.label), stack.frames);
+    add_frames(scratch.add(stack.label).add(static_cast<unsigned>(stack.role)), stack.frames);
   return scratch.add(received.event.release).take();
 }
 
@@ -84,9 +85,8 @@ Key stack_key(const Crash& symbolized) {
   KeyBuilder key;
   add_cause(key, symbolized);
   add_frames(key, symbolized.frames);
-  // A Java root cause may take its culprit from the exceptions around it.
-  if (symbolized.format == "java") {
-    for (const Stack& stack : symbolized.other_stacks) add_frames(key, stack.frames);
+  for (const Stack& stack : symbolized.other_stacks) {
+    if (stack.is_call_path()) add_frames(key, stack.frames);
   }
   // Where a module's build is unknown, the release is all that tells one build from the next.
   const bool builds_known =

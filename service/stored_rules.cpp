@@ -4,8 +4,9 @@
 #include <algorithm>
 
 #include "service/service.h"
-#include "service/user_rules.h"
+#include "settings/user_rules.h"
 #include "signature/signature.h"
+#include "store/errors.h"
 
 namespace crashfold {
 namespace {
@@ -18,6 +19,29 @@ StoredRules to_store(const RuleTexts& texts) {
 RuleTexts from_store(const StoredRules& stored) {
   return {stored.version == kSignatureVersion ? stored.built_in : std::string(built_in_rule_text()),
           stored.user, stored.user_origin, stored.learnt};
+}
+
+/// Signing by older code would undo what the newer has regrouped, and it would redo that in turn.
+void refuse_newer(int version) {
+  if (version <= kSignatureVersion) return;
+  throw store::Unavailable(
+      "a newer crashfold has grouped this database, so this one only reads it.\n"
+      "  Upgrade crashfold, or name another database with --db PATH.");
+}
+
+/// For each rule in `toml`, the word by which to find the stacks that it may apply to. Normalizing
+/// a name changes what joins its words, but not the words.
+std::vector<std::string> words_of_rules(std::string_view toml) {
+  static const Pattern word("[A-Za-z0-9]+(?:_[A-Za-z0-9]+)*");
+  std::vector<std::string> words;
+  for (const Rules rules = Rules::parse(toml, "learnt"); const auto& rule : rules.all()) {
+    const std::string& name = rule->functions.exact().front();
+    std::string& longest = words.emplace_back();
+    for (Match found = word.search(name); found; found = word.search(name, found.end)) {
+      if (found[0].size() >= longest.size()) longest = found[0];
+    }
+  }
+  return words;
 }
 
 }  // namespace
@@ -73,12 +97,14 @@ Regrouped Service::adopt(Signer next, const std::string& who, const std::string&
 
 void Service::bring_rules_up_to_date() {
   const Signer& in_force = signer();
-  if (rules_version_ != kSignatureVersion) adopt(in_force, "", "an upgrade");
+  refuse_newer(rules_version_);
+  if (rules_version_ < kSignatureVersion) adopt(in_force, "", "an upgrade");
 }
 
 Moves Service::learn_from(const std::vector<const Crash*>& crashes) {
   if (crashes.empty()) return {};
   const Rules before = rules();
+  const size_t known = signer().texts().learnt.size();
   Signer next = signer();
   bool has_learnt = false;
   for (const Crash* crash : crashes) has_learnt |= next.learn_from(*crash);
@@ -92,7 +118,8 @@ Moves Service::learn_from(const std::vector<const Crash*>& crashes) {
         std::ranges::equal(now.verdicts, then.verdicts, {}, &Verdict::role, &Verdict::role);
     return same ? std::nullopt : std::optional(std::move(now));
   };
-  return {.moves = store_.regroup(sign_if_changed, "", "a learnt rule").moves};
+  const auto words = words_of_rules(std::string_view(next.texts().learnt).substr(known));
+  return {.moves = store_.refile(sign_if_changed, words, "a learnt rule").moves};
 }
 
 RulesInForce Service::handle(const ShowRules& /*request*/) {
@@ -105,7 +132,10 @@ Regrouped Service::handle(const Regroup& request) {
                         ? current_rules()
                         : current_rule_texts(request.rules, request.rules_origin);
   store::Transaction transaction = store_.begin_writing();
-  if (const auto stored = store_.rules()) texts.learnt = stored->learnt;
+  if (const auto stored = store_.rules()) {
+    refuse_newer(stored->version);
+    texts.learnt = stored->learnt;
+  }
   Regrouped result = adopt(Signer(std::move(texts)), request.who, "a regroup");
   if (!request.dry_run) transaction.commit();
   return result;

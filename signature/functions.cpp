@@ -15,14 +15,14 @@ namespace {
 constexpr size_t kDeepestHandler = 24;
 constexpr size_t kLambdaCallers = 6;
 
-bool is_script(std::string_view format, const Frame& frame) {
-  return frame.symbol.empty() && (format == "python" || format == "v8" || format == "spidermonkey");
+bool is_script(const Frame& frame) {
+  return frame.language == Language::python || frame.language == Language::javascript;
 }
 
-void name_function(Function& function, std::string_view format) {
+void name_function(Function& function) {
   const Frame& frame = *function.frame;
   std::string& name = function.verdict.name;
-  if (is_script(format, frame)) {
+  if (is_script(frame)) {
     // Scripts have no qualified names, and every other file has a `run`.
     const std::string_view file =
         file_name(std::string_view(frame.file).substr(0, frame.file.find('?')));
@@ -143,11 +143,16 @@ bool Function::is_closure() const {
          place->name.ends_with("_M_invoke");
 }
 
-Subject Function::subject(std::string_view format) const {
-  return {is_named ? std::string_view(verdict.name) : "", module, place->file, format};
+Subject Function::subject(const Crash& crash) const {
+  return {is_named ? std::string_view(verdict.name) : "",
+          module,
+          place->file,
+          crash.format,
+          frame->language,
+          crash.unwinder};
 }
 
-std::vector<Function> judge_functions(std::span<const Frame> frames, std::string_view format,
+std::vector<Function> judge_functions(std::span<const Frame> frames, const Crash& crash,
                                       const Rules& rules) {
   std::vector<Function> functions;
   for (std::uint32_t index = 0; const Frame& frame : frames) {
@@ -157,7 +162,7 @@ std::vector<Function> judge_functions(std::span<const Frame> frames, std::string
       // Some printers name no module, but only glibc has these aliases.
       if (frame.module.empty() && place.name.starts_with("__GI_"))
         functions.back().module = "libc.so";
-      name_function(functions.back(), format);
+      name_function(functions.back());
     };
     std::ranges::for_each(frame.inlined, add);
     add(frame);
@@ -165,7 +170,7 @@ std::vector<Function> judge_functions(std::span<const Frame> frames, std::string
   }
   name_lambdas(functions);
   for (Function& function : functions) {
-    function.rule = rules.first_match(function.subject(format));
+    function.rule = rules.first_match(function.subject(crash));
     function.verdict.role = role_of(function);
     if (function.rule == nullptr) continue;
     function.verdict.rule = function.rule->name;

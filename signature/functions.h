@@ -25,12 +25,12 @@ struct Function {
   [[nodiscard]] bool has_action(Rule::Action action) const {
     return rule != nullptr && rule->action == action;
   }
-  [[nodiscard]] Subject subject(std::string_view format) const;
+  [[nodiscard]] Subject subject(const Crash& crash) const;
 };
 
 /// A stack's functions, innermost first, each with its normalized name and the role that the
 /// trampoline and the rules give it. None is the culprit yet.
-std::vector<Function> judge_functions(std::span<const Frame> frames, std::string_view format,
+std::vector<Function> judge_functions(std::span<const Frame> frames, const Crash& crash,
                                       const Rules& rules);
 
 }  // namespace crashfold

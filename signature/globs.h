@@ -20,6 +20,9 @@ class Globs {
   /// As `match`, but no patterns allow anything.
   [[nodiscard]] bool allow(std::string_view text) const { return empty() || match(text); }
 
+  /// The patterns that match just one text.
+  [[nodiscard]] const std::vector<std::string>& exact() const { return exact_; }
+
  private:
   std::vector<std::string> exact_;  ///< Sorted.
   std::vector<std::string> wild_;

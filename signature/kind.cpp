@@ -65,8 +65,7 @@ std::string kind_of(const Crash& crash, std::span<const Function> functions) {
   // Each language that these errors pass through gives them a type of its own.
   const bool has_signal =
       !crash.signal.empty() || (!plumbing.empty() && plumbing[0].verdict.role == Role::handler);
-  if (!has_signal && (crash.format == "dmlc" || crash.format == "c10"))
-    return "exception: " + crash.format + "::Error";
+  if (!has_signal && !crash.thrown.empty()) return "exception: " + crash.thrown;
   if (!crash.exception.empty()) return "exception: " + normalize_function(crash.exception);
 
   const std::string_view by_signal = kind_of_signal(crash.signal);

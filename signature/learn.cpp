@@ -11,9 +11,8 @@
 namespace crashfold {
 namespace {
 
-/// Other printers never show a handler, or always show its trampoline.
-constexpr std::string_view kHidingFormats =
-    "format = ['glibc', 'glog', 'ucx', 'openmpi', 'dmlc', 'llvm', 'coredump']\n";
+/// Other unwinders never show a handler, or always show its trampoline.
+constexpr std::string_view kHiding = "unwinder = 'backtrace'\n";
 
 /// Whether a rule can match just this name, written between single quotes.
 bool is_literal(std::string_view name) {
@@ -38,13 +37,13 @@ const Function* signal_handler(std::span<const Function> functions) {
 }
 
 bool knows_handler(const Rules& rules, const Function& handler) {
-  return rules.first_match(handler.subject("glibc")) != nullptr;
+  return rules.first_match(handler.subject({.unwinder = Unwinder::backtrace})) != nullptr;
 }
 
 }  // namespace
 
 std::string learn(const Crash& crash, const Rules& rules) {
-  const std::vector<Function> functions = judge_functions(crash.frames, crash.format, rules);
+  const std::vector<Function> functions = judge_functions(crash.frames, crash, rules);
   std::vector<std::string_view> names;
   std::string toml;
   const auto add = [&](const Function& function, std::string_view why, std::string_view action) {
@@ -52,7 +51,7 @@ std::string learn(const Crash& crash, const Rules& rules) {
     if (!is_literal(name) || std::ranges::count(names, name) > 0) return;
     names.push_back(name);
     toml += fmt::format("[[rule]]\nname = '{}'\naction = '{}'\nfunction = '{}'\n{}\n", why, action,
-                        name, action == "handler" ? kHidingFormats : "");
+                        name, action == "handler" ? kHiding : "");
   };
   if (const Function* handler = signal_handler(functions);
       handler != nullptr && !knows_handler(rules, *handler)) {

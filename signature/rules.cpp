@@ -16,11 +16,13 @@ namespace {
 constexpr std::array<std::string_view, 6> kActions{"skip", "helper", "handler",
                                                    "own",  "deeper", "group"};
 
-constexpr std::array<std::pair<std::string_view, Globs Rule::*>, 7> kLists{{
+constexpr std::array<std::pair<std::string_view, Globs Rule::*>, 9> kLists{{
     {"function", &Rule::functions},
     {"module", &Rule::modules},
     {"file", &Rule::files},
     {"format", &Rule::formats},
+    {"language", &Rule::languages},
+    {"unwinder", &Rule::unwinders},
     {"except", &Rule::except},
     {"exception", &Rule::exceptions},
     {"assertion", &Rule::assertions},
@@ -88,7 +90,8 @@ class RuleReader {
     refuse(
         key.source(),
         fmt::format("a rule has no \"{}\"; it takes name, action, function, module, file, format, "
-                    "except, kind, fails, any-expression, exception, assertion and message",
+                    "language, unwinder, except, kind, fails, any-expression, exception, assertion "
+                    "and message",
                     key.str()));
   }
 
@@ -137,9 +140,11 @@ bool Rule::asks_of_functions() const {
 }
 
 bool Rule::matches(const Subject& subject) const {
-  return formats.allow(subject.format) && modules.allow(subject.module) &&
-         functions.allow(subject.function) && files.allow(subject.file) &&
-         !except.match(subject.function);
+  return formats.allow(subject.format) &&
+         (languages.empty() || languages.match(name_of(subject.language))) &&
+         (unwinders.empty() || unwinders.match(name_of(subject.unwinder))) &&
+         modules.allow(subject.module) && functions.allow(subject.function) &&
+         files.allow(subject.file) && !except.match(subject.function);
 }
 
 std::string_view built_in_rule_text() { return embedded::built_in_rules(); }

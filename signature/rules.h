@@ -8,13 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/crash.h"
 #include "proto/pattern.h"
 #include "signature/globs.h"
 
 namespace crashfold {
 
 /// Raise it when a change to the code in this folder gives some crash another signature.
-constexpr int kSignatureVersion = 1;
+constexpr int kSignatureVersion = 2;
 
 /// How the origin of a learnt rule begins.
 constexpr std::string_view kLearnt = "learnt:";
@@ -25,6 +26,8 @@ struct Subject {
   std::string_view module;    ///< Normalized.
   std::string_view file;
   std::string_view format;
+  Language language = Language::native;
+  Unwinder unwinder = Unwinder::unknown;
 };
 
 struct Rule {
@@ -45,6 +48,8 @@ struct Rule {
   Globs modules;
   Globs files;
   Globs formats;
+  Globs languages;
+  Globs unwinders;
   Globs except;
   std::string kind;    ///< The kind of fault that this function shows, above a culprit.
   bool fails = false;  ///< Calling it is a decision to fail, so its caller may be a fail helper.

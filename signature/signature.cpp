@@ -43,10 +43,10 @@ Function* last_resort(std::span<Function> functions) {
 /// A Java root cause leaves out the frames that it shares with the exceptions around it, which may
 /// be all of the program's. Returns the functions of the nearest one that has any.
 std::vector<Function> enclosing_functions(const Crash& crash, const Rules& rules) {
-  if (crash.format != "java") return {};
+  if (crash.language() != Language::java) return {};
   for (auto stack = crash.other_stacks.rbegin(); stack != crash.other_stacks.rend(); ++stack) {
-    if (stack->label.starts_with("Suppressed")) continue;
-    std::vector<Function> functions = judge_functions(stack->frames, crash.format, rules);
+    if (!stack->is_call_path()) continue;
+    std::vector<Function> functions = judge_functions(stack->frames, crash, rules);
     if (!own_functions(functions).empty()) return functions;
   }
   return {};
@@ -92,7 +92,7 @@ void blame(const Crash& crash, std::span<Function> functions, Signature& signatu
 
 bool claims(const Rule& rule, const Crash& crash, std::span<const Function> functions) {
   const auto matches = [&](const Function& function) {
-    return function.verdict.role != Role::handler && rule.matches(function.subject(crash.format));
+    return function.verdict.role != Role::handler && rule.matches(function.subject(crash));
   };
   return rule.action == Rule::Action::group && rule.formats.allow(crash.format) &&
          rule.exceptions.allow(crash.exception) && rule.assertions.allow(crash.assertion) &&
@@ -116,7 +116,7 @@ void apply_group_rules(const Crash& crash, std::span<const Function> functions, 
 }  // namespace
 
 Signature sign(const Crash& crash, const Rules& rules) {
-  std::vector<Function> functions = judge_functions(crash.frames, crash.format, rules);
+  std::vector<Function> functions = judge_functions(crash.frames, crash, rules);
   Signature signature{.kind = kind_of(crash, functions), .fault = crash.fault};
   if (signature.kind.empty() && !crash.signal.empty() && crash.signal != "SIGABRT")
     reinstate_faulting_helpers(functions);

@@ -25,9 +25,10 @@ std::string fingerprint(const Crash& crash, std::span<const Function> functions)
   };
   auto at = std::ranges::find_if(functions,
                                  [](const Function& f) { return f.verdict.role != Role::handler; });
-  // Only gdb marks libc's frames. In other printers this may be the trampoline, which all share.
-  if (crash.format == "gdb" && at != functions.end() && at->verdict.role == Role::unknown &&
-      at->frame->address > kNearNull) {
+  // Only a debugger marks libc's frames. In other printers this may be the trampoline, which all
+  // share.
+  if (crash.unwinder == Unwinder::debugger && at != functions.end() &&
+      at->verdict.role == Role::unknown && at->frame->address > kNearNull) {
     key.add(page_offset(*at));
     const auto named = std::find_if(at, functions.end(), [](auto& f) { return f.is_named; });
     if (named != functions.end()) return key.add(named->verdict.name).take().hex();

@@ -11,7 +11,7 @@
 #include "proto/queries.h"
 #include "proto/requests.h"
 #include "proto/triage.h"
-#include "store/open.h"
+#include "store/engine/open.h"
 
 namespace crashfold {
 
@@ -36,12 +36,17 @@ struct StoredRules {
   std::string user;
   std::string user_origin;
   std::string learnt;
+
+  /// Not a counter, which could be rolled back and then count other rules.
+  [[nodiscard]] std::int64_t revision() const;
 };
 
 /// The crashes that we remember; docs/counting.md has the model. Use one from one thread at a
 /// time. Each call is one transaction, and throws `Error` if it fails.
 class Store {
  public:
+  using Sign = std::function<std::optional<Signature>(const Crash&)>;
+
   /// See `open_database`.
   Store(const Path& path, store::Access access) : db_(store::open_database(path, access)) {}
 
@@ -51,10 +56,12 @@ class Store {
   /// The signatures of those `stacks` that are stored, in the same order.
   std::vector<std::optional<Signature>> signatures(std::span<const SignedStack> stacks);
 
-  /// Durably stores the occurrences whose keys are new, and the stacks that they point to.
-  /// A repeat changes nothing. With `suggest`, a new group names the earlier ones that are like it.
-  std::vector<Filing> record(std::span<const SignedStack> stacks,
-                             std::span<const Occurrence> occurrences, bool suggest = false);
+  /// Durably stores the request's new events, and the `stacks` that they point to. A repeat counts
+  /// for nothing.
+  std::vector<Filing> record(std::span<const SignedStack> stacks, const Submit& request);
+
+  /// Throws `store::Unavailable` unless a batch of some size could be stored now. It stores none.
+  void try_writing();
 
   MissingModules missing(const ListMissing& request);
   StoredStacks stacks(const FindStacks& request);
@@ -65,8 +72,8 @@ class Store {
   Breakdown break_down(const BreakDown& request);
   /// The group that `symbolized` would go to if it has crashes, and the groups that are like it.
   StackMatch match(const Crash& symbolized, const Signature& signature);
-  /// Those of `events` that are stored.
-  std::vector<Key> stored(std::span<const Key> events);
+  /// The positions of the `events` that are stored.
+  std::vector<std::uint32_t> repeats(std::span<const Occurrence> events);
   std::vector<Similar> similar(std::string_view prefix);
 
   /// Throws `Error` unless exactly one id starts with `prefix`. A group that all its crashes have
@@ -88,8 +95,9 @@ class Store {
   /// Visits each stack's id and symbolized form.
   void for_each_stack(const std::function<void(std::int64_t, const Crash&)>& visit);
   /// Moves each stack that `sign` returns a signature for. `who` and `why` are for the history.
-  Regrouped regroup(const std::function<std::optional<Signature>(const Crash&)>& sign,
-                    const std::string& who, const std::string& why);
+  Regrouped regroup(const Sign& sign, const std::string& who, const std::string& why);
+  /// The same for just the stacks that have one of `words` in a function's name.
+  Moves refile(const Sign& sign, std::span<const std::string> words, const std::string& why);
 
  private:
   store::Connection db_;

@@ -25,8 +25,8 @@ struct SupplementLink {
 };
 
 std::optional<SupplementLink> supplement_link(const ElfFile& file) {
-  const Section* standard = file.section(".debug_sup");
-  const Section* section = standard != nullptr ? standard : file.section(".gnu_debugaltlink");
+  const ElfSection* standard = file.section(".debug_sup");
+  const ElfSection* section = standard != nullptr ? standard : file.section(".gnu_debugaltlink");
   if (section == nullptr) return std::nullopt;
   dwarf::Cursor cursor(section->bytes, standard != nullptr ? 3 : 0);  // After a version and a flag.
   SupplementLink link{.name = std::string(cursor.string())};
@@ -38,7 +38,7 @@ std::optional<SupplementLink> supplement_link(const ElfFile& file) {
 
 /// The files that use a supplement state its id too, but don't set the flag.
 std::string id_as_supplement(const ElfFile& file) {
-  const Section* standard = file.section(".debug_sup");
+  const ElfSection* standard = file.section(".debug_sup");
   const bool is_flagged = standard != nullptr && dwarf::Cursor(standard->bytes, 2).byte() != 0;
   return is_flagged ? supplement_link(file).value_or(SupplementLink{}).id
                     : file.identity().build_id;

@@ -13,9 +13,6 @@ namespace {
 
 constexpr Address kPageSize = 4096;  // The smallest. A load bias is a multiple of it.
 
-/// These print what `dladdr` says: the exported symbol that covers an address, or none.
-constexpr std::string_view kDladdrFormats[] = {"ucx", "dmlc", "openmpi", "glibc", "c10"};
-
 std::string without_blanks(std::string_view text) {
   std::string packed(text);
   std::erase_if(packed, is_blank);
@@ -62,11 +59,11 @@ class Examiner {
  public:
   Examiner(const Image& image, const Crash& crash)
       : image_(image),
-        from_dladdr_(std::ranges::count(kDladdrFormats, crash.format) != 0),
+        from_dladdr_(crash.dynamic_symbols),
         may_start_exact_(!crash.signal.empty() &&
                          std::ranges::count(crash.frames, Pc::interrupted, &Frame::pc) == 0) {}
 
-  Verdict examine(std::span<Sighting> sightings) {
+  BinaryVerdict examine(std::span<Sighting> sightings) {
     std::optional<size_t> false_trampoline;
     for (Sighting& sighting : sightings) {
       const Frame& frame = *sighting.frame;
@@ -168,7 +165,7 @@ class Examiner {
 
 }  // namespace
 
-Verdict examine(const Image& image, const Crash& crash, std::span<Sighting> sightings) {
+BinaryVerdict examine(const Image& image, const Crash& crash, std::span<Sighting> sightings) {
   return Examiner(image, crash).examine(sightings);
 }
 

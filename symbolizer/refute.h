@@ -19,14 +19,14 @@ struct Sighting {
   bool is_exact = false;
 };
 
-struct Verdict {
+struct BinaryVerdict {
   std::string objection;      ///< "frame 4 doesn't follow a call". Empty if the binary fits.
   bool is_supported = false;  ///< Some frame fits in a way that another build's would not.
 };
 
 /// Finds where each of one module's frames lies in `image`, and checks that they can lie there.
 /// An `uncertain` frame that doesn't fit loses its offset, and refutes nothing.
-Verdict examine(const Image& image, const Crash& crash, std::span<Sighting> sightings);
+BinaryVerdict examine(const Image& image, const Crash& crash, std::span<Sighting> sightings);
 
 /// Only finds where they lie, for an image that is known to be the right one.
 void place(const Image& image, std::span<Sighting> sightings);

@@ -13,7 +13,7 @@ struct Suspect {
   std::vector<Sighting> sightings;
   Binary binary = Binary::unchecked;
   std::string failure;  ///< Why the file can't be used, if it is there.
-  Verdict verdict;
+  BinaryVerdict verdict;
   size_t stored_fits = 0;  ///< How many stored builds fit, if the file couldn't be used.
 
   [[nodiscard]] bool is_trusted() const {

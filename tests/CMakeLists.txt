@@ -44,7 +44,18 @@ endforeach()
 
 add_dependencies(gitea_test product)
 add_dependencies(publish_test product)
-set_tests_properties(gitea PROPERTIES SKIP_REGULAR_EXPRESSION "Skipped: gitea isn't installed")
+set_tests_properties(gitea PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED")
+
+# Two types of one name in two headers break a program silently, unless one file sees both.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/*.h)
+list(FILTER headers EXCLUDE REGEX "^(build[^/]*|cmake|fuzz|handler|tests)/")
+list(TRANSFORM headers REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" includes ${headers})
+file(CONFIGURE OUTPUT all_headers.cpp CONTENT "${includes}")
+add_library(all_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/all_headers.cpp)
+crashfold_target(all_headers)
+find_package(PostgreSQL REQUIRED)
+target_include_directories(all_headers SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
 
 # scripts/fuzz builds these with its own flags. This gives clang-tidy their compile commands.
 file(GLOB fuzz_sources ${PROJECT_SOURCE_DIR}/fuzz/*.cpp)
@@ -54,5 +65,5 @@ add_dependencies(parser_test crashfold)
 
 # HTTP and the web view are tested from outside, by Debian's Python, which has Selenium.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
-add_test(NAME http COMMAND ${SYSTEM_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/http)
+add_test(NAME http COMMAND ${SYSTEM_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/http)
 set_tests_properties(http PROPERTIES TIMEOUT 600 ENVIRONMENT CRASHFOLD_BUILD=${PROJECT_BINARY_DIR})

@@ -50,10 +50,12 @@ Crash snapshot(pid_t pid) {
   for (size_t i = 1; i < threads.size(); ++i) crash.other_stacks.push_back(first_stack(threads[i]));
   if (crash.signal.empty()) {
     crash.format = "capture";
+    crash.unwinder = Unwinder::snapshot;
     crash.fault = "hang";
   } else {
     // It is the crash that our handler would have reported, and belongs in that group.
     crash.format = "crashfold";
+    crash.unwinder = Unwinder::runtime;
     crash.message = "the process is frozen in the handler of this signal";
   }
   crash.program = program_of(pid);

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "daemon/batches.h"
 #include "daemon/log.h"
 #include "daemon/metrics.h"
 #include "daemon/rest.h"
+#include "ingest/batch.h"
+#include "input/bundle.h"
 #include "proto/json.h"
 #include "proto/messages.h"
 #include "service/hubs.h"
-#include "service/spooled.h"
+#include "store/errors.h"
 
 namespace crashfold::daemon {
 namespace {
@@ -44,7 +45,8 @@ std::array<Submit, 2> halves_of(Submit whole) {
 
 Forwarder::Forwarder(const Settings& settings)
     : uplink_(take_hubs(settings)),
-      queue_(settings.daemon.forward.queue, settings.daemon.forward.queue_bytes),
+      queue_(settings.daemon.forward.queue, settings.daemon.forward.queue_bytes,
+             [](const std::string& text) { log(Level::warning, text); }),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 Forwarder::~Forwarder() {
@@ -53,13 +55,18 @@ Forwarder::~Forwarder() {
 
 void Forwarder::add(const Submit& crashes) {
   validate(crashes);  // What no hub would take must not be acknowledged.
-  queue_.add(crashes);
+  try {
+    queue_.add(crashes);
+  } catch (const ForwardQueue::Full& error) {
+    throw store::Unavailable(error.what());
+  }
   metrics().count_stored(crashes.occurrences.size());
 }
 
 std::string Forwarder::handle_json(std::string_view request) {
   Submit crashes;
   try {
+    limit_values(request);
     const std::string name = from_json<Greeting>(request).request;
     if (name == kShowForwarding) return to_json(state());
     if (name != crashes.request) refuse_query();
@@ -84,7 +91,7 @@ void Forwarder::run(const std::stop_token& stop) {
     uplink_.offer({}, stop);  // A wrong token shouldn't wait for a crash to be noticed.
     while (queue_.await_due(stop)) {
       rest(kLinger, stop);
-      if (const Queue::Parcel parcel = queue_.next(); !parcel.files.empty()) deliver(parcel, stop);
+      if (auto parcel = queue_.next(); !parcel.entries.empty()) deliver(std::move(parcel), stop);
     }
   } catch (const Uplink::Stopped&) {
     return;
@@ -92,8 +99,8 @@ void Forwarder::run(const std::stop_token& stop) {
 }
 
 /// What a hub refuses is halved until the crashes at fault stand alone.
-void Forwarder::deliver(const Queue::Parcel& parcel, const std::stop_token& stop) {
-  std::vector<Submit> untried{parcel.crashes};
+void Forwarder::deliver(ForwardQueue::Parcel parcel, const std::stop_token& stop) {
+  std::vector<Submit> untried{joined(std::move(parcel.crashes)).submit};
   std::vector<Submit> refused;
   std::string why;
   for (int refusals = 0; !untried.empty() && refusals < kMostRefusals;) {
@@ -116,7 +123,7 @@ void Forwarder::deliver(const Queue::Parcel& parcel, const std::stop_token& stop
     }
   }
   std::ranges::move(refused, back_inserter(untried));
-  queue_.settle(parcel, join(std::move(untried)).submit, why);
+  queue_.settle(parcel, joined(std::move(untried)).submit, why);
 }
 
 }  // namespace crashfold::daemon

@@ -3,9 +3,9 @@
 #include <atomic>
 #include <thread>
 
-#include "daemon/forward/queue.h"
 #include "daemon/forward/uplink.h"
-#include "service/settings.h"
+#include "settings/settings.h"
+#include "spool/forward_queue.h"
 
 namespace crashfold::daemon {
 
@@ -27,13 +27,14 @@ class Forwarder {
   [[noreturn]] void refuse_query() const;
 
   [[nodiscard]] Forwarding state() const;
+  [[nodiscard]] bool has_room() const { return queue_.has_room(); }
 
  private:
   void run(const std::stop_token& stop);
-  void deliver(const Queue::Parcel& parcel, const std::stop_token& stop);
+  void deliver(ForwardQueue::Parcel parcel, const std::stop_token& stop);
 
   Uplink uplink_;
-  Queue queue_;
+  ForwardQueue queue_;
   std::atomic<std::uint64_t> forwarded_ = 0;
   std::jthread thread_;  // Last, so that it ends before what it uses does.
 };

@@ -5,7 +5,7 @@
 
 #include "daemon/log.h"
 #include "daemon/rest.h"
-#include "service/bundle.h"
+#include "input/bundle.h"
 
 namespace crashfold::daemon {
 namespace {

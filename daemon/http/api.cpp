@@ -12,7 +12,7 @@
 #include "proto/json.h"
 #include "proto/text.h"
 #include "remote/trackers/document.h"
-#include "service/when.h"
+#include "settings/durations.h"
 
 namespace crashfold::daemon::http {
 namespace {
@@ -117,16 +117,20 @@ void any_request(Call& call) { ask(call, std::move(call.request.body)); }
 void send_health(Call& call) {
   static constexpr const char* kHealthy = "{\"status\":\"ok\"}\n";
   if (call.intake.is_stuck()) throw Refused(503, "the database has been at one task for too long");
-  if (!call.intake.uses_server()) return call.connection.respond({.body = kHealthy});
-  call.answer_with(store::Access::write, [](Service& service, const Caller&, const Work&) {
-    try {
-      service.handle(Submit{});  // It goes the way of a crash, and stores none.
-    } catch (const Error& error) {
-      log(Level::warning, error.what());  // Anyone may ask, so only the log names the server.
-      throw Refused(503, "the database can't be written now. The daemon's log says why");
-    }
-    return std::string(kHealthy);
-  });
+  if (const Forwarder* node = call.intake.forwarder()) {
+    if (!node->has_room()) throw Refused(503, "the queue for the hub, or its disk, is full");
+    return call.connection.respond({.body = kHealthy});
+  }
+  call.answer_with(
+      store::Access::write, [&intake = call.intake](Service& service, const Caller&, const Work&) {
+        try {
+          intake.check_health(service);
+        } catch (const Error& error) {
+          log(Level::warning, error.what());  // Anyone may ask, so only the log names the server.
+          throw Refused(503, "the database can't be written now. The daemon's log says why");
+        }
+        return std::string(kHealthy);
+      });
 }
 
 void send_metrics(Call& call) {

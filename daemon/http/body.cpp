@@ -3,10 +3,8 @@
 #include <utility>
 
 #include "daemon/http/limits.h"
-#include "input/encoding.h"
 #include "input/gzip.h"
 #include "input/unpack.h"
-#include "proto/record.h"
 
 namespace crashfold::daemon::http {
 namespace {
@@ -33,11 +31,8 @@ std::string plain_body(Request& request) {
   if (is_packed(body) || !(coding.empty() || coding == "gzip" || coding == "identity")) {
     throw Refused(415, "only gzip is unpacked here. Unpack the rest, or use: crashfold ingest");
   }
-  if (begins_record(body)) return body;
-  Transcoder transcoder(std::string_view(body).substr(0, kBlockSize));
-  const std::string_view text = transcoder.convert(body);
-  if (text.data() == body.data()) return body;
-  return std::string(text);
+  if (body.starts_with("\xef\xbb\xbf")) body.erase(0, 3);
+  return body;
 }
 
 }  // namespace crashfold::daemon::http

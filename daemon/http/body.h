@@ -4,7 +4,7 @@
 
 namespace crashfold::daemon::http {
 
-/// An upload's body, with any gzip taken off and any text in UTF-8. Throws `Error` for one that is
+/// An upload's body, with any gzip taken off. Throws `Error` for one that is
 /// empty, damaged, packed in another way or too large unpacked.
 std::string plain_body(Request& request);
 

@@ -9,7 +9,7 @@
 #include "os/environment.h"
 #include "os/file.h"
 #include "proto/text.h"
-#include "service/token.h"
+#include "settings/token.h"
 
 namespace crashfold::daemon::http {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "daemon/http/message.h"
-#include "service/settings.h"
+#include "settings/settings.h"
 
 namespace crashfold::daemon::http {
 

@@ -6,7 +6,6 @@
 
 #include "daemon/http/api.h"
 #include "daemon/http/assets.h"
-#include "daemon/http/bundles.h"
 #include "daemon/http/upload.h"
 #include "proto/text.h"
 

@@ -7,11 +7,11 @@
 #include "daemon/conversation.h"
 #include "daemon/forward/forwarder.h"
 #include "daemon/http/body.h"
-#include "daemon/http/bundles.h"
+#include "input/bundle.h"
+#include "proto/forwarding.h"
 #include "proto/http_results.h"
 #include "proto/json.h"
 #include "proto/text.h"
-#include "service/bundle.h"
 #include "signature/signature.h"
 
 namespace crashfold::daemon::http {
@@ -23,17 +23,16 @@ std::string match(Service& service, const Caller& /*caller*/, const Work& work) 
   const Submit& submit = work.batch.submit;
   MatchStacks question;
   for (const Sample& sample : submit.stacks) question.stacks.push_back(sample.symbolized);
-  for (const Occurrence& event : submit.occurrences) question.events.push_back(event.key);
+  question.occurrences = submit.occurrences;
   Matches answer = service.handle(question);
   for (size_t i = 0; i < question.stacks.size(); ++i) {
     answer.matches.at(i).signature.verdicts = sign(question.stacks[i], service.rules()).verdicts;
   }
-  std::ranges::sort(answer.stored);
   std::string lines;
   for (size_t i = 0; i < work.crashes(); ++i) {
     const Occurrence& event = submit.occurrences[i];
     lines += to_json(JudgedMatch{{work.batch.crash(i), answer.matches.at(event.stack),
-                                  std::ranges::binary_search(answer.stored, event.key)}});
+                                  std::ranges::binary_search(answer.repeats, i)}});
     lines += '\n';
   }
   return lines;
@@ -105,6 +104,7 @@ Conversation::Terms take_terms(Query& query) {
   Conversation::Terms terms;
   Greeting& greeting = terms.greeting;
   greeting.id = query.take("id");
+  greeting.job = query.take("job");
   greeting.project = query.take("project");
   greeting.release = query.take("release");
   for (const std::string& tag : query.take_all("tag")) {
@@ -121,14 +121,13 @@ Conversation::Terms take_terms(Query& query) {
 }  // namespace
 
 void store_crashes(Call& call) {
-  const Conversation::Terms terms = take_terms(call.request.target.query);
+  Conversation::Terms terms = take_terms(call.request.target.query);
   std::string body = plain_body(call.request);
   call.connection.hold(body.size());
-  if (!begins_bundle(std::string_view(body).substr(0, kSliceBytes))) {
-    return std::make_shared<Upload>(call, std::move(body), terms, nullptr)->advance();
-  }
-  if (Labels(terms.greeting) != Labels()) fail("a bundle's crashes keep their own labels");
-  store_bundles(call, body);
+  terms.takes_bundles = begins_bundle(std::string_view(body).substr(0, kSliceBytes));
+  if (terms.takes_bundles && Labels(terms.greeting) != Labels())
+    fail("a bundle's crashes keep their own labels");
+  std::make_shared<Upload>(call, std::move(body), terms, nullptr)->advance();
 }
 
 void match_crashes(Call& call) {
@@ -141,6 +140,35 @@ void match_crashes(Call& call) {
     fail("that is a bundle, which can be stored but not looked up");
   }
   std::make_shared<Upload>(call, std::move(body), terms, match)->advance();
+}
+
+void store_batch(Call& call) {
+  Query& query = call.request.target.query;
+  const bool wants_receipt = query.take_switch("receipt");
+  query.expect_no_more();
+  const Key digest = Key::of(call.request.body);
+  const std::string text = plain_body(call.request);
+  call.connection.hold(text.size());
+  Submit crashes = read_bundle(text);
+  const auto acknowledge = [count = crashes.occurrences.size(), digest](Receipt receipt) {
+    return to_json(Acknowledgement{std::move(receipt), count, digest}) + '\n';
+  };
+  if (wants_receipt && call.right == Right::all && call.intake.forwarder() == nullptr) {
+    return call.answer_with(
+        store::Access::write,
+        [acknowledge, own = std::move(crashes)](Service& service, const Caller&, const Work&) {
+          return acknowledge(service.handle(own));
+        });
+  }
+  Batcher batcher;
+  batcher.add(std::move(crashes));
+  auto done = [respond = call.connection.respond, acknowledge](const Reply& reply) {
+    respond(reply.failure ? response_to(reply.failure) : Response{200, acknowledge({})});
+  };
+  call.intake.submit({.sender = {geteuid()},
+                      .work = {.batch = batcher.take()},
+                      .done = std::move(done),
+                      .only_submits = call.right == Right::submit});
 }
 
 }  // namespace crashfold::daemon::http

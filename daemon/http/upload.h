@@ -12,4 +12,8 @@ void store_crashes(Call& call);
 /// Symbolizes, and says what the store knows of each crash. It stores nothing.
 void match_crashes(Call& call);
 
+/// A node's batch, or a command's: one bundle. It is acknowledged after the commit, which many
+/// share.
+void store_batch(Call& call);
+
 }  // namespace crashfold::daemon::http

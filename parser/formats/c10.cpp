@@ -100,6 +100,9 @@ extern const Format c10{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 40,
+    .other_stacks = StackRole::cause,
+    .thrown = "c10::Error",
+    .dynamic_symbols = true,
 };
 
 }  // namespace crashfold::formats

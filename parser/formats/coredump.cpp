@@ -96,6 +96,8 @@ bool finish(Trace& trace) {
   std::vector<Frame>& first = trace.sections[0].frames;
   if (first[0].address) return true;
   const std::vector<Frame> modules = std::exchange(first, {});
+  for (const Frame& module : modules)
+    trace.crash.modules.push_back({module.module, module.build_id});
   for (Section& thread : trace.sections) {
     for (Frame& frame : thread.frames) {
       const auto module = std::ranges::find(modules, file_name(frame.module), &Frame::module);

@@ -146,6 +146,9 @@ extern const Format dmlc{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 40,
+    .other_stacks = StackRole::cause,
+    .thrown = "dmlc::Error",
+    .dynamic_symbols = true,
 };
 
 }  // namespace crashfold::formats

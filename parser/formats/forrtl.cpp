@@ -77,6 +77,7 @@ extern const Format forrtl{
     .read = read,
     .finish = finish,
     .patience = 8,
+    .unwinder = Unwinder::runtime,
 };
 
 }  // namespace crashfold::formats

@@ -189,6 +189,7 @@ extern const Format gdb{
     .read = read,
     .finish = finish,
     .patience = 2000,  // `bt full` prints whole structures.
+    .unwinder = Unwinder::debugger,
 };
 
 }  // namespace crashfold::formats

@@ -196,6 +196,7 @@ extern const Format glibc{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 2,
+    .dynamic_symbols = true,
 };
 
 }  // namespace crashfold::formats

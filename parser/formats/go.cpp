@@ -111,6 +111,8 @@ extern const Format go{
     .read = read,
     .finish = finish,
     .patience = 12,
+    .unwinder = Unwinder::runtime,
+    .language = Language::go,
 };
 
 }  // namespace crashfold::formats

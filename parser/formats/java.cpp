@@ -132,6 +132,10 @@ bool finish(Trace& trace) {
   if (sections.size() > 1 && sections[0].label == kProblematic && !sections[1].frames.empty()) {
     sections.erase(sections.begin());
   }
+  for (Section& section : sections) {
+    if (section.label.starts_with("Suppressed")) section.role = StackRole::other;
+    if (contains(section.label, " frame")) section.role = StackRole::caller;
+  }
   const auto root = std::find_if(sections.rbegin(), sections.rend(), [](const Section& section) {
     return section.label.starts_with(kCause) && !section.frames.empty();
   });
@@ -159,6 +163,9 @@ extern const Format java{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 120,  // hs_err describes the machine between its heading and its frames.
+    .unwinder = Unwinder::runtime,
+    .language = Language::java,
+    .other_stacks = StackRole::cause,
 };
 
 }  // namespace crashfold::formats

@@ -91,6 +91,7 @@ extern const Format openmpi{
     .finish = finish,
     .has_end_marker = true,
     .line_by_line = true,
+    .dynamic_symbols = true,
 };
 
 }  // namespace crashfold::formats

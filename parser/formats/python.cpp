@@ -146,6 +146,7 @@ bool finish(Trace& trace) {
   const bool is_faulthandler = !trace.sections[0].label.empty() || !trace.crash.signal.empty();
   for (Section& section : trace.sections) {
     std::erase_if(section.frames, [](const Frame& frame) { return frame.file.empty(); });
+    if (is_faulthandler) section.role = StackRole::thread;
     if (is_faulthandler) continue;
     std::ranges::reverse(section.frames);
     section.label = section.cause.exception;
@@ -175,6 +176,9 @@ extern const Format python{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 150,  // pytest prints whole functions.
+    .unwinder = Unwinder::runtime,
+    .language = Language::python,
+    .other_stacks = StackRole::cause,
 };
 
 }  // namespace crashfold::formats

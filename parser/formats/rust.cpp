@@ -90,6 +90,8 @@ extern const Format rust{
     .read = read,
     .finish = finish,
     .patience = 40,
+    .unwinder = Unwinder::runtime,
+    .language = Language::rust,
 };
 
 }  // namespace crashfold::formats

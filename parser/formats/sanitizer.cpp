@@ -110,6 +110,8 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   }
   const Match found = section.search(line);
   piece.label = std::max(found[1], found[2]);
+  if (!contains(piece.label, "alloc") && !contains(piece.label, "freed"))
+    piece.role = StackRole::thread;
   piece.guessed = true;
   return found && piece.is(Piece::section);
 }
@@ -124,6 +126,8 @@ extern const Format sanitizer{
     .line_end = R"( here:|allocated from:)",
     .read = read,
     .patience = 60,
+    .unwinder = Unwinder::runtime,
+    .other_stacks = StackRole::allocation,
 };
 
 }  // namespace crashfold::formats

@@ -107,6 +107,9 @@ extern const Format spidermonkey{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 1,
+    .unwinder = Unwinder::runtime,
+    .language = Language::javascript,
+    .other_stacks = StackRole::cause,
 };
 
 }  // namespace crashfold::formats

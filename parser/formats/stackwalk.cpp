@@ -85,6 +85,7 @@ extern const Format stackwalk{
         R"(\s\d{1,3} +\S+(?:!\S| \+ 0x)|Crash (?:reason|address):|Thread \d+ \(crashed|Found by: |\s[re][a-z0-9]{1,2} = 0x)",
     .read = read,
     .patience = 40,
+    .unwinder = Unwinder::debugger,
 };
 
 }  // namespace crashfold::formats

@@ -171,6 +171,7 @@ extern const Format ucx{
     .finish = finish,
     .has_end_marker = true,
     .line_by_line = true,
+    .dynamic_symbols = true,
 };
 
 }  // namespace crashfold::formats

@@ -103,6 +103,9 @@ extern const Format v8{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 2,
+    .unwinder = Unwinder::runtime,
+    .language = Language::javascript,
+    .other_stacks = StackRole::cause,
 };
 
 }  // namespace crashfold::formats

@@ -67,7 +67,7 @@ bool is_power_call(const Site& site) {
 }  // namespace
 
 bool ends_call(const ElfFile& file, Address address) {
-  const Section* code = file.code_at(address - 1);
+  const ElfSection* code = file.code_at(address - 1);
   if (code == nullptr) return false;
   const Site site{file, address, code->bytes.substr(0, address - code->addresses.begin)};
   const bool after_word = address % 4 == 0 && site.before.size() >= 4;

@@ -88,7 +88,8 @@ void ElfFile::read_sections() {
     if (gelf_getshdr(at, &header) == nullptr) fail_damaged();
     const char* name = elf_strptr(handle(), names, header.sh_name);
     if (name == nullptr) fail_damaged();
-    Section section{.name = name, .addresses = {header.sh_addr, header.sh_addr + header.sh_size}};
+    ElfSection section{.name = name,
+                       .addresses = {header.sh_addr, header.sh_addr + header.sh_size}};
     if (header.sh_type != SHT_NOBITS) {
       if (header.sh_offset > bytes.size() || header.sh_size > bytes.size() - header.sh_offset) {
         fail_damaged();
@@ -114,12 +115,12 @@ void ElfFile::read_sections() {
     if ((header.sh_flags & SHF_EXECINSTR) != 0 && header.sh_size != 0) code_.push_back(section);
   }
   if (sections_.empty()) fail_damaged();
-  std::ranges::sort(code_, {}, [](const Section& section) { return section.addresses.begin; });
+  std::ranges::sort(code_, {}, [](const ElfSection& section) { return section.addresses.begin; });
 }
 
-const Section* ElfFile::section(std::string_view name) const {
+const ElfSection* ElfFile::section(std::string_view name) const {
   const auto found =
-      std::find_if(sections_.rbegin(), sections_.rend(), [&](const Section& section) {
+      std::find_if(sections_.rbegin(), sections_.rend(), [&](const ElfSection& section) {
         const bool is_packed = section.name.starts_with(".zdebug_");
         return section.name.substr(is_packed ? 2 : 0) == name.substr(is_packed ? 1 : 0) &&
                !section.bytes.empty();
@@ -127,13 +128,13 @@ const Section* ElfFile::section(std::string_view name) const {
   return found == sections_.rend() ? nullptr : &*found;
 }
 
-const Section* ElfFile::code_at(Address address) const {
+const ElfSection* ElfFile::code_at(Address address) const {
   const auto after = std::ranges::upper_bound(
-      code_, address, {}, [](const Section& section) { return section.addresses.begin; });
+      code_, address, {}, [](const ElfSection& section) { return section.addresses.begin; });
   return after != code_.begin() && after[-1].addresses.covers(address) ? &after[-1] : nullptr;
 }
 
-void ElfFile::release(const Section& section) const { memory_.release(section.bytes); }
+void ElfFile::release(const ElfSection& section) const { memory_.release(section.bytes); }
 
 std::optional<DebugLink> ElfFile::debug_link() const {
   GElf_Word crc = 0;

@@ -10,7 +10,7 @@ struct Elf;
 
 namespace crashfold {
 
-struct Section {
+struct ElfSection {
   std::string_view name;
   std::string_view bytes;  ///< As in the file. Empty where a debug file leaves the section out.
   Range addresses;
@@ -41,13 +41,13 @@ class ElfFile {
   [[nodiscard]] bool is_little_endian() const { return is_little_endian_; }
 
   /// Null if it is absent or empty. Of several, the last: GCC puts type units before the code's.
-  [[nodiscard]] const Section* section(std::string_view name) const;
+  [[nodiscard]] const ElfSection* section(std::string_view name) const;
   /// The sections that are executed, by address.
-  [[nodiscard]] const std::vector<Section>& code() const { return code_; }
-  [[nodiscard]] const Section* code_at(Address address) const;
+  [[nodiscard]] const std::vector<ElfSection>& code() const { return code_; }
+  [[nodiscard]] const ElfSection* code_at(Address address) const;
   [[nodiscard]] bool has_dwarf() const { return section(".debug_info") != nullptr; }
   /// Gives back the memory that reading `section` took. It can still be read again.
-  void release(const Section& section) const;
+  void release(const ElfSection& section) const;
 
   [[nodiscard]] std::optional<DebugLink> debug_link() const;
   /// As a debug link states it. Reads the whole file.
@@ -69,8 +69,8 @@ class ElfFile {
   Identity identity_;
   std::uint16_t machine_ = 0;
   bool is_little_endian_ = true;
-  std::vector<Section> sections_;
-  std::vector<Section> code_;
+  std::vector<ElfSection> sections_;
+  std::vector<ElfSection> code_;
 };
 
 }  // namespace crashfold

@@ -62,7 +62,7 @@ class ElfImage final : public SurveyedImage {
 
   std::vector<Range> code() const override {
     std::vector<Range> ranges;
-    for (const Section& section : binary_.code()) ranges.push_back(section.addresses);
+    for (const ElfSection& section : binary_.code()) ranges.push_back(section.addresses);
     return ranges;
   }
 

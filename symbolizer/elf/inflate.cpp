@@ -28,7 +28,7 @@ constexpr std::uint64_t kAlwaysAllowed = 16 << 20;
 constexpr std::uint64_t kMaxSize = std::uint64_t{16} << 30;
 constexpr std::uint64_t kMaxMiniSize = 512 << 20;
 
-bool inflate(const Section& section, char* out) {
+bool inflate(const ElfSection& section, char* out) {
   const std::string_view in = section.bytes;
   const size_t size = section.inflated_size;
   if (section.compression == kCompressZstd) {
@@ -46,10 +46,10 @@ bool inflate(const Section& section, char* out) {
 InflatedDwarf::InflatedDwarf(const ElfFile& file, Part part) {
   sections_.is_split = part == Part::split;
   if (!file.is_little_endian()) fail("big-endian debug info isn't supported");
-  for (const Section& section : file.code()) sections_.code.push_back(section.addresses);
+  for (const ElfSection& section : file.code()) sections_.code.push_back(section.addresses);
 
   struct Job {
-    const Section* section;
+    const ElfSection* section;
     std::string_view* result;
     size_t offset;
   };
@@ -58,7 +58,7 @@ InflatedDwarf::InflatedDwarf(const ElfFile& file, Part part) {
   for (const auto& [name, member] : kNeeded) {
     if (part == Part::abbreviations && member != &Sections::abbrev) continue;
     const bool has_suffix = sections_.is_split && member != &Sections::cu_index;
-    const Section* section = file.section(std::string(name) + (has_suffix ? ".dwo" : ""));
+    const ElfSection* section = file.section(std::string(name) + (has_suffix ? ".dwo" : ""));
     if (section == nullptr) continue;
     if (section->compression == 0) {
       sections_.*member = section->bytes;
@@ -83,7 +83,7 @@ InflatedDwarf::InflatedDwarf(const ElfFile& file, Part part) {
 }
 
 std::optional<ElfFile> mini_debug_info(const ElfFile& file) {
-  const Section* section = file.section(".gnu_debugdata");
+  const ElfSection* section = file.section(".gnu_debugdata");
   if (section == nullptr) return std::nullopt;
   const std::string_view in = section->bytes;
   // Pages that aren't written to cost nothing.

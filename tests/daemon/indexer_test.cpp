@@ -33,7 +33,8 @@ TEST_CASE("a module that the daemon has met still gives lines once it is deleted
   CHECK_CONTAINS(app.send(), "\"line\":4");
 }
 
-TEST_CASE("one user's cached module never serves another" * doctest::skip(geteuid() != 0)) {
+TEST_CASE("one user's cached module never serves another") {
+  SKIP_UNLESS(geteuid() == 0, "root");
   const App app;
   const Daemon daemon(app, "--symbol-cache cache --group 61999");
   constexpr std::string_view kOwner = "setpriv --reuid 61001 --regid 61001 --clear-groups";

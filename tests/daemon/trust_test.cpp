@@ -6,8 +6,8 @@
 #include <random>
 #include <thread>
 
-#include "input/spool.h"
 #include "proto/record.h"
+#include "spool/spool.h"
 #include "tests/support/daemon.h"
 #include "tests/support/traces.h"
 

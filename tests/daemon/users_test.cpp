@@ -22,13 +22,12 @@ static void SECRET(void) {
 int main(void) { SECRET(); }
 )";
 
-const auto needs_root = doctest::skip(geteuid() != 0);
-
 std::string as_users(const Sandbox& box, std::string_view script) {
   return box.output(std::string(kSetUp).append(script));
 }
 
-TEST_CASE("anyone may submit, and only the group may query" * needs_root) {
+TEST_CASE("anyone may submit, and only the group may query") {
+  SKIP_UNLESS(geteuid() == 0, "root");
   const Sandbox box;
   const Daemon daemon(box, "--group 61999");
   box.write("log", "./b(f+0x10)[0x401190]\n./b(main+0x20)[0x4011d0]\n");
@@ -38,7 +37,8 @@ TEST_CASE("anyone may submit, and only the group may query" * needs_root) {
   CHECK_CONTAINS(as_users(box, "$member crashfold list --socket sock"), "1 crash in 1 group");
 }
 
-TEST_CASE("a binary that the sender couldn't read adds nothing" * needs_root) {
+TEST_CASE("a binary that the sender couldn't read adds nothing") {
+  SKIP_UNLESS(geteuid() == 0, "root");
   const Sandbox box;
   const Daemon daemon(box, "--group 61999");
   box.write("dir/app.c", kProgram);
@@ -54,7 +54,8 @@ TEST_CASE("a binary that the sender couldn't read adds nothing" * needs_root) {
   CHECK_CONTAINS(as_users(box, "send \"$other\" < log"), "\"name\":\"app+0x");
 }
 
-TEST_CASE("passed descriptors serve deleted binaries, each for its own user only" * needs_root) {
+TEST_CASE("passed descriptors serve deleted binaries, each for its own user only") {
+  SKIP_UNLESS(geteuid() == 0, "root");
   const Sandbox box;
   const Daemon daemon(box, "--group 61999");
   box.write(
@@ -73,7 +74,8 @@ TEST_CASE("passed descriptors serve deleted binaries, each for its own user only
         "forged\nhonest\n");
 }
 
-TEST_CASE("a shared spool carries several users' ranks, whatever their umask" * needs_root) {
+TEST_CASE("a shared spool carries several users' ranks, whatever their umask") {
+  SKIP_UNLESS(geteuid() == 0, "root");
   const Sandbox box;
   box.write("app.c", "int main(void) { *(volatile int*)0 = 1; }\n");
   CHECK(as_users(box, R"(
@@ -92,7 +94,8 @@ TEST_CASE("a shared spool carries several users' ranks, whatever their umask" * 
                           "kill $daemon; wait; grep -c 'may not read' log; ls spool") == "1\n");
 }
 
-TEST_CASE("the daemon shows source only from its roots, to those who could read it" * needs_root) {
+TEST_CASE("the daemon shows source only from its roots, to those who could read it") {
+  SKIP_UNLESS(geteuid() == 0, "root");
   const Sandbox box;
   const Daemon daemon(box, "--group 61999 --source-root src");
   box.write("src/open.c", "open line\n");

@@ -10,9 +10,6 @@ const std::string& gitea() {
   return path;
 }
 
-// ctest reports the suite as skipped when it sees this line.
-const bool kMissing = gitea().empty() && std::puts("Skipped: gitea isn't installed") >= 0;
-
 /// `api METHOD PATH [JSON]` calls Gitea about the repository acme/mesh.
 struct Gitea : Desk {
   Gitea()
@@ -35,8 +32,8 @@ struct Gitea : Desk {
   Server server;
 };
 
-TEST_CASE("a crash is filed in a real Gitea once, however often it is published" *
-          doctest::skip(kMissing)) {
+TEST_CASE("a crash is filed in a real Gitea once, however often it is published") {
+  SKIP_UNLESS(!gitea().empty(), "gitea");
   const Gitea tracker;
   const auto issue = [&](std::string_view filter) {
     return tracker.does(fmt::format("api GET issues/1 | jq -r '{}'", filter));

@@ -97,11 +97,10 @@ TEST_CASE("a report has the details and the labels, and no other environment") {
 
 TEST_CASE("core dumps still happen") {
   const Scene scene;
-  if (scene.run("ulimit -S -c unlimited && ! grep '^[|/@]' /proc/sys/kernel/core_pattern").status !=
-      0) {
-    MESSAGE("skipped: this machine writes no core files to the working directory");
-    return;
-  }
+  SKIP_UNLESS(
+      scene.run("ulimit -S -c unlimited && ! grep '^[|/@]' /proc/sys/kernel/core_pattern").status ==
+          0,
+      "core files in the working directory");
   scene.play("mkdir dumps; cd dumps; ulimit -S -c unlimited; $PRELOAD " + victim() + " null_write");
   CHECK_CONTAINS(scene.output("readelf -h dumps/*"), "CORE");
   CHECK(scene.reports() == "null_write\n");
@@ -129,10 +128,8 @@ TEST_CASE("two copies of the library report once") {
 
 TEST_CASE("on aarch64, under qemu, crashes are reported too") {
   const Scene scene;
-  if (scene.run("command -v aarch64-linux-gnu-g++ && command -v qemu-aarch64").status != 0) {
-    MESSAGE("skipped: it needs g++-aarch64-linux-gnu and qemu-user");
-    return;
-  }
+  SKIP_UNLESS(scene.run("command -v aarch64-linux-gnu-g++ && command -v qemu-aarch64").status == 0,
+              "g++-aarch64-linux-gnu and qemu-user");
   scene.output(
       "aarch64-linux-gnu-gcc -O2 -Wall -Werror -D_GNU_SOURCE -I$SOURCE -fPIC -fvisibility=hidden "
       "-shared -Wl,-z,now $SOURCE/handler/*.c -o libcrashfold.so\n"

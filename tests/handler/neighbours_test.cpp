@@ -105,10 +105,7 @@ signal.raise_signal(signal.SIGABRT)
 
 TEST_CASE("a JVM that takes faults as part of its work reports nothing") {
   const Scene scene;
-  if (scene.run("command -v javac").status != 0) {
-    MESSAGE("skipped: it needs a JDK");
-    return;
-  }
+  SKIP_UNLESS(scene.run("command -v javac").status == 0, "a JDK");
   scene.write("Healthy.java", R"(public class Healthy {
   static int deep(int n) { return deep(n + 1) + 1; }
   public static void main(String[] arguments) {

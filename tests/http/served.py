@@ -40,12 +40,13 @@ def python_trace(message, function="load", caller="main"):
     )
 
 
-def crashfold(folder, *arguments, **variables):
+def crashfold(folder, *arguments, stdin=None, **variables):
     """Runs the command line as a new user whose home is `folder`."""
     return subprocess.run(
         [BUILD / "bin/crashfold", *arguments],
         cwd=folder,
         env={"HOME": folder, **variables},
+        input=stdin,
         capture_output=True,
         text=True,
         timeout=60,

@@ -10,7 +10,7 @@ TEST_CASE("a crash survives JSON, and what is unknown is left out") {
   const std::string text =
       R"({"pid":7,"rank":0,"time":"2026-03-01T12:00:00Z","format":"ucx","fault_address":"0x0",)"
       R"("frames":[{"module":"a.so","offset":"0x1c41","binary":"consistent","name":"f",)"
-      R"("inlined":[{"name":"g","line":3}]}]})";
+      R"("inlined":[{"name":"g","line":3}]}],"unwinder":"backtrace"})";
   CHECK(to_json(from_json<Crash>(text)) == text);
   CHECK(to_json(from_json<Crash>(R"({"from_a_later_release":1})")) == R"({"frames":[]})");
 }
@@ -35,6 +35,16 @@ TEST_CASE("a time's zone is applied") {
   CHECK(format_time(*parse_time("2026-03-01T12:00:00.123+02:00")) == "2026-03-01T10:00:00Z");
   CHECK(format_time(*parse_time("2026-03-01 12:00:00 UTC")) == "2026-03-01T12:00:00Z");
   CHECK_FALSE(parse_time("12:00:00"));
+}
+
+TEST_CASE("a crash of release 0.1 gains the languages and roles that its format implied") {
+  const auto crash = from_json<Crash>(
+      R"({"format":"dmlc","frames":[{"symbol":"check"}],"other_stacks":[)"
+      R"({"label":"python","frames":[{"name":"train"}]},{"label":"rethrown","frames":[]}]})");
+  CHECK((crash.thrown == "dmlc::Error" && crash.language() == Language::native));
+  CHECK(crash.other_stacks[0].role == StackRole::caller);
+  CHECK(crash.other_stacks[0].frames[0].language == Language::python);
+  CHECK(crash.other_stacks[1].role == StackRole::cause);
 }
 
 }  // namespace crashfold

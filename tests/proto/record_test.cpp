@@ -41,7 +41,7 @@ TEST_CASE("an unknown field is skipped, and a later version is refused") {
   bytes[8] = static_cast<char>(bytes[8] + 5);
   CHECK(decode_record(bytes).crash.frames.size() == 2);
   bytes[kWireMagicSize] = kWireVersion + 1;
-  CHECK_THROWS_AS(decode_record(bytes), NewerRecord);
+  CHECK_THROWS_AS(decode_record(bytes), FromNewerRelease);
 }
 
 TEST_CASE("a record that is cut or damaged is refused or read, and nothing worse") {

@@ -11,6 +11,7 @@ namespace {
 Crash stack(const Cause& cause, std::initializer_list<std::string_view> functions) {
   Crash crash{cause};
   crash.format = "glibc";
+  crash.unwinder = Unwinder::backtrace;
   crash.program = "app";
   for (const std::string_view function : functions) {
     Frame& frame = crash.frames.emplace_back();
@@ -109,8 +110,9 @@ TEST_CASE("a general library's container or error handler is not the culprit") {
 
 TEST_CASE("a Java root cause in the class library is blamed on the exception around it") {
   Crash crash = stack({.exception = "java.io.IOException"}, {"java.io.File.open"});
-  crash.format = "java";
-  crash.other_stacks = {{"java.lang.Error", stack({}, {"mesh.Grid.load"}).frames}};
+  crash.other_stacks = {
+      {"java.lang.Error", stack({}, {"mesh.Grid.load"}).frames, StackRole::cause}};
+  for_each_frame(crash, [](Frame& frame) { frame.language = Language::java; });
   CHECK(signed_as(crash) == "mesh.Grid.load [exception: java.io.IOException]");
 }
 

@@ -5,10 +5,10 @@
 #include <future>
 
 #include "proto/json.h"
+#include "store/engine/url.h"
 #include "store/errors.h"
-#include "store/outbox.h"
-#include "store/upkeep.h"
-#include "store/url.h"
+#include "store/triage/outbox.h"
+#include "store/upkeep/upkeep.h"
 #include "tests/store/stored.h"
 
 namespace crashfold::test {

@@ -1,4 +1,4 @@
-#include "store/releases.h"
+#include "store/record/releases.h"
 
 #include <doctest/doctest.h>
 

@@ -2,7 +2,8 @@
 
 #include "proto/json.h"
 #include "store/store.h"
-#include "store/upkeep.h"
+#include "store/upkeep/upkeep.h"
+#include "tests/store/stored.h"
 #include "tests/support/postgres.h"
 
 namespace crashfold::test {
@@ -38,7 +39,7 @@ struct Shelf {
       event.release = fmt::format("1.{}", id % 7);
       event.rank = id % 2;
     }
-    return store.record(stacks, events);
+    return store.record(stacks, {.occurrences = events});
   }
 
   /// All that thinning must leave as it is.
@@ -99,8 +100,7 @@ TEST_CASE("thinning leaves each stack one occurrence, and the rest with no host 
   }
   const Bundle bundle = shelf.store.bundle({.groups = {"aa"}});
   CHECK((bundle.submit.occurrences.size() == 2 && bundle.left_out == 58));
-  const std::vector keys{KeyBuilder().add(5).take(), KeyBuilder().add(90).take()};
-  CHECK((shelf.store.stored(keys) == std::vector{keys[0]}));
+  CHECK((shelf.store.repeats(std::vector{test::event(5), test::event(90)}) == std::vector{0U}));
 
   CHECK(shelf.store.group("bb", 1).sample.received.event.host == "node0");
   CHECK(shelf.store.list({.filter = {.hosts = {"node0"}}}).undecided == 87);
@@ -133,7 +133,7 @@ TEST_CASE("a frame search finds every part of a name, and none of one that is go
   event.key = Key::of("1");
   event.time = now();
   const Signature signature{.group = "aa"};
-  store.record(std::vector<SignedStack>{{event.key, &sample, signature}}, {&event, 1});
+  store.record(std::vector<SignedStack>{{event.key, &sample, signature}}, {.occurrences = {event}});
   const auto found = [&](const std::string& part) {
     return store.list({.filter = {.frames = {part}}}).group_count;
   };

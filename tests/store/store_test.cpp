@@ -5,7 +5,7 @@
 #include <random>
 #include <thread>
 
-#include "store/outbox.h"
+#include "store/triage/outbox.h"
 #include "tests/store/stored.h"
 #include "tests/support/postgres.h"
 

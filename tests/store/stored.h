@@ -28,7 +28,7 @@ inline Occurrence event(std::uint64_t id, std::uint32_t stack_index = 0,
 
 inline std::vector<Filing> record(Store& store, const std::vector<SignedStack>& stacks,
                                   const std::vector<Occurrence>& events) {
-  return store.record(stacks, events);
+  return store.record(stacks, {.occurrences = events});
 }
 
 inline std::string failure_of(const std::function<void()>& action) {

@@ -13,6 +13,13 @@ namespace crashfold::test {
 Path source_dir() { return SOURCE_DIR; }
 Path build_dir() { return BUILD_DIR; }
 
+void note_skipped(std::string_view file, std::string_view needs) {
+  const std::string line = fmt::format("SKIPPED in {}, for lack of {}: {}\n", file_name(file),
+                                       needs, doctest::getContextOptions()->currentTest->m_name);
+  std::fputs(line.c_str(), stdout);
+  std::ofstream(build_dir() / "tests/skipped", std::ios::app) << line;
+}
+
 Sandbox::Sandbox() {
   std::string name = std::filesystem::temp_directory_path() / "crashfold-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) fail_errno("{}", name);

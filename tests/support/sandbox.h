@@ -13,6 +13,9 @@ namespace crashfold::test {
 Path source_dir();
 Path build_dir();
 
+/// Notes in build/tests/skipped that the running test can't be done here. scripts/test lists those.
+void note_skipped(std::string_view file, std::string_view needs);
+
 struct Outcome {
   int status = 0;  ///< The exit status, or 128 plus the signal.
   std::string out;
@@ -42,6 +45,10 @@ class Sandbox {
 };
 
 }  // namespace crashfold::test
+
+/// Ends the test, and says so, on a machine that lacks what it `needs`.
+#define SKIP_UNLESS(condition, needs) \
+  if (!(condition)) return ::crashfold::test::note_skipped(__FILE__, needs)
 
 /// Shows both texts when it fails.
 #define CHECK_CONTAINS(text, part)                                                \

@@ -67,10 +67,7 @@ fcntl.ioctl(socket.socket(), 0x8914, struct.pack("16sH22x", b"lo", 1))'
         debuginfod-find debuginfo $file &>/dev/null; do sleep 0.1; done
     done
     lines --debuginfod $url >local)sh");
-  if (program.run("unshare -rn true").status != 0) {
-    MESSAGE("skipped: this system allows no private network");
-    return;
-  }
+  SKIP_UNLESS(program.run("unshare -rn true").status == 0, "a private network");
   program.output("unshare -rn bash isolated");
   CHECK_CONTAINS(program.read("local"), "inlined into refine");
   CHECK(!contains(program.read("local"), "crashfold: m:"));

@@ -1,0 +1,99 @@
+#include "correlate/sequels.h"
+
+#include <algorithm>
+
+#include "proto/text.h"
+
+namespace crashfold {
+namespace {
+
+constexpr int kAdjacent = 3;
+
+bool is_exception_text(const Crash& crash) { return !crash.thrown.empty(); }
+
+bool is_compiled(const Crash& crash) {
+  return crash.language() == Language::native || crash.language() == Language::rust;
+}
+
+bool same_stack(const Crash& a, const Crash& b) {
+  return std::ranges::equal(a.frames, b.frames, [](const Frame& x, const Frame& y) {
+    return x.address == y.address && x.symbol == y.symbol && x.name == y.name && x.line == y.line;
+  });
+}
+
+bool share_a_message(const Crash& a, const Crash& b) {
+  const auto opening = [](std::string_view text) { return text.substr(0, text.find('\n')); };
+  return contains(a.message, opening(b.message)) || contains(b.message, opening(a.message));
+}
+
+Sequel follows_if(bool condition) { return condition ? Sequel::follows : Sequel::none; }
+
+Sequel from_same_printer(const Crash& a, const Crash& b, const Succession& succession) {
+  if (same_stack(a, b)) {
+    const bool is_logged = !succession.same_writer && !a.event.pid;
+    // An exception's text is printed when it is thrown, and again where it ends up.
+    const bool is_thrown_on = is_exception_text(a) && share_a_message(a, b) &&
+                              (a.exception != b.exception || !b.other_stacks.empty());
+    if (is_logged || is_thrown_on) return Sequel::echo;
+  }
+  // The JVM prints the top frame at once, and the whole stack into a file that people paste below.
+  if (a.unwinder == Unwinder::runtime && a.event.pid && a.event.pid == b.event.pid &&
+      a.frames.size() == 1 && a.signal == b.signal && b.frames.size() > 1) {
+    return Sequel::inside;
+  }
+  if (!a.signal.empty() || !succession.follows_directly) return Sequel::none;
+  if (!is_exception_text(a)) {
+    // A failed check prints its stack, and then aborts into the same library's handler.
+    return follows_if(a.unwinder == Unwinder::backtrace && b.signal == "SIGABRT" &&
+                      (!a.event.pid || a.event.pid == b.event.pid));
+  }
+  // The outer error's message stands above the inner one's, if it has one.
+  return follows_if(succession.is_announced && !a.message.empty() && b.signal.empty() &&
+                    !same_stack(a, b) &&
+                    (b.message.empty() || a.frames[0].address == b.frames[0].address));
+}
+
+}  // namespace
+
+Sequel sequel_of(const Crash& a, const Crash& b, const Succession& succession) {
+  if (a.format == b.format) return from_same_printer(a, b, succession);
+  if (a.event.pid && b.event.pid) return follows_if(a.event.pid == b.event.pid);
+  if (!is_compiled(a) && a.signal.empty() && is_exception_text(b)) {
+    return b.signal.empty() && share_a_message(a, b) ? Sequel::inside : Sequel::none;
+  }
+  if (succession.lines_between > kAdjacent) return Sequel::none;
+  if (is_exception_text(a) && b.language() == Language::java && !succession.has_head) {
+    return Sequel::follows;
+  }
+  if (!a.signal.empty()) return follows_if(a.signal == b.signal);
+  const bool ends_in_abort = is_exception_text(a)
+                                 ? !a.exception.empty()
+                                 : is_compiled(a) && a.unwinder != Unwinder::debugger;
+  const bool says_no_more =
+      (b.assertion.empty() || b.assertion == a.assertion) && b.exception.empty();
+  return follows_if(ends_in_abort && b.signal == "SIGABRT" && says_no_more);
+}
+
+void add_stack(Crash& crash, const Crash& other) {
+  const bool is_rethrow = crash.format == other.format;
+  const StackRole role = is_compiled(crash) && !is_compiled(other) ? StackRole::caller
+                         : is_rethrow && is_exception_text(crash)  ? StackRole::cause
+                                                                   : StackRole::reprint;
+  crash.other_stacks.push_back({is_rethrow ? "rethrown" : other.format, other.frames, role});
+}
+
+void join(Crash& crash, Crash&& later, Sequel sequel) {
+  std::string text = crash.text + later.text;
+  if (sequel == Sequel::inside) {
+    std::swap(crash, later);
+    crash.exception = later.exception;
+  }
+  if (sequel != Sequel::echo) add_stack(crash, later);
+  std::ranges::move(later.other_stacks, std::back_inserter(crash.other_stacks));
+  crash.text = std::move(text);
+  if (crash.event.host.empty() && !crash.event.pid) crash.event.host = later.event.host;
+  if (!crash.event.pid) crash.event.pid = later.event.pid;
+  if (crash.format == later.format && crash.signal.empty()) crash.signal = later.signal;
+}
+
+}  // namespace crashfold

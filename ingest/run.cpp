@@ -1,0 +1,161 @@
+#include "ingest/run.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "capture/child.h"
+#include "capture/companions.h"
+#include "capture/listener.h"
+#include "capture/unwind.h"
+#include "ingest/decoder.h"
+#include "ingest/run_collector.h"
+#include "os/environment.h"
+#include "os/folder.h"
+#include "proto/error.h"
+#include "spool/private_spool.h"
+
+namespace crashfold {
+namespace {
+
+constexpr std::chrono::seconds kGrace{5};
+
+std::string joined(const std::string& first, const std::string& second) {
+  return first.empty() || second.empty() ? first + second : first + ':' + second;
+}
+
+/// Otherwise a descriptor of ours would take the number of one that our caller has closed.
+void occupy_standard_descriptors() {
+  for (int fd = 0; fd <= STDERR_FILENO; ++fd) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", O_RDWR | O_CLOEXEC);
+  }
+}
+
+std::unique_ptr<PrivateSpool> make_spool(const Settings& settings) {
+  for (const Spool& shared : spools_for(settings)) {
+    try {
+      return std::make_unique<PrivateSpool>(shared);
+    } catch (const Error&) {
+      continue;  // A command that doesn't crash shouldn't hear of it.
+    }
+  }
+  const Path folder =
+      std::filesystem::temp_directory_path() / fmt::format("crashfold-spool-{}", geteuid());
+  create_private_folder(folder);
+  if (struct stat status{}; lstat(folder.c_str(), &status) != 0 || status.st_uid != geteuid()) {
+    fail("{}: another user's. Name a spool that you can write to with --spool.", folder.native());
+  }
+  return std::make_unique<PrivateSpool>(Spool(folder));
+}
+
+capture::Environment handler_variables(const RunOptions& options, const Labels& labels) {
+  const std::string library = capture::handler_library();
+  if (library.find_first_of(" :") != std::string::npos) {
+    fail("{}: LD_PRELOAD can't name a path with a space or colon. Install crashfold elsewhere.",
+         library);
+  }
+  capture::Environment variables{
+      {"LD_PRELOAD", joined(variable("LD_PRELOAD"), library)},
+      // GCC's AddressSanitizer refuses to start unless it is the first library.
+      {"ASAN_OPTIONS", joined("verify_asan_link_order=0", variable("ASAN_OPTIONS"))}};
+  if (options.threads) variables["CRASHFOLD_HOLD"] = "1";
+  if (!labels.project.empty()) variables["CRASHFOLD_PROJECT"] = labels.project;
+  if (!labels.release.empty()) variables["CRASHFOLD_RELEASE"] = labels.release;
+  for (const auto& [key, value] : labels.tags) {
+    std::string& tags = variables["CRASHFOLD_TAG"];
+    tags += fmt::format("{}{}={}", tags.empty() ? "" : ",", key, value);
+  }
+  return variables;
+}
+
+/// The processes whose stacks can explain a hang: a parallel job's ranks, and in any case not the
+/// shells that wait for them.
+std::vector<pid_t> suspects_under(pid_t root) {
+  const std::vector<pid_t> family = capture::family_of(root);
+  std::vector<pid_t> suspects = family;
+  std::erase_if(suspects, capture::waits_for_child);
+  const auto is_rank = [](pid_t pid) { return capture::event_of(pid).rank.has_value(); };
+  if (std::ranges::any_of(suspects, is_rank)) std::erase_if(suspects, std::not_fn(is_rank));
+  return suspects.empty() ? family : suspects;
+}
+
+void capture_hang(pid_t root, const Labels& labels, RunCollector& collector,
+                  const RunSinks& sinks) {
+  std::vector<Crash> crashes;
+  for (const pid_t pid : suspects_under(root)) {
+    try {
+      Crash crash = capture::unwind_process(pid);
+      Source{.labels = labels}.complete(crash.event);
+      // One that is frozen in a fault's handler has been reported by ours.
+      if (!crash.signal.empty() && collector.has_crashed(pid)) continue;
+      collector.add_binaries(capture::open_binaries(pid, crash));
+      crashes.push_back(std::move(crash));
+    } catch (const Error& error) {
+      sinks.warning(error.what());
+    }
+  }
+  for (Crash& crash : crashes) collector.add_record(std::move(crash));
+}
+
+}  // namespace
+
+std::optional<int> run_and_catch(const RunOptions& options, const Settings& settings,
+                                 const RunSinks& sinks) {
+  occupy_standard_descriptors();
+  capture::Environment variables = handler_variables(options, settings.labels);
+  const std::unique_ptr<PrivateSpool> spool = make_spool(settings);
+  capture::Listener listener;
+  variables["CRASHFOLD_SOCKET"] = listener.path();
+  variables["CRASHFOLD_SPOOL"] = spool->folder();
+  capture::StderrTap tap;
+  capture::Child child(options.command, variables, tap);
+
+  RunCollector collector(settings, *spool,
+                         options.is_gate
+                             ? std::optional(fmt::to_string(fmt::join(options.command, " ")))
+                             : std::nullopt,
+                         sinks.caught, [&](const std::string& text) {
+                           if (settings.use_hub) sinks.warning(text);
+                         });
+  listener.start([&](Crash&& crash, const SharedFiles& binaries, pid_t sender) {
+    try {
+      if (options.threads) capture::add_other_threads(crash, capture::unwind_process(sender));
+    } catch (const Error& error) {
+      sinks.warning(fmt::format("no other threads of {}", error.what()));
+    }
+    collector.add_binaries(binaries);
+    collector.add_record(std::move(crash));
+  });
+  // Each run is a new event, even if it prints the very same bytes.
+  // Its handler was given our labels, and a record may have more particular ones.
+  Decoder text({.labels = settings.labels},
+               {.crash = [&](Crash&& crash) { collector.add_text(std::move(crash)); }},
+               {.by_content = false});
+  tap.start(
+      {.bytes = [&](std::string_view bytes) { text.feed(bytes); }, .pause = [&] { text.pause(); }});
+
+  const std::optional<int> status = child.wait(options.timeout);
+  if (!status) {
+    sinks.warning(fmt::format("{} ran out of time", options.command.front()));
+    capture_hang(child.pid(), settings.labels, collector, sinks);
+    child.terminate(kGrace);
+  }
+  listener.finish();
+  tap.finish();
+  text.finish();
+  return status;
+}
+
+bool is_first_of_job(const Settings& settings, std::string_view group) {
+  const Event ours = capture::event_of(getpid());
+  const std::vector<Spool> spools = spools_for(settings);
+  if (!ours.rank || spools.empty()) return true;
+  std::string job = variable("PMIX_NAMESPACE") + variable("SLURM_STEP_ID");
+  if (job.empty()) job = fmt::format("{} {}", ours.host, getppid());
+  return is_first_to_ask(spools.front(), fmt::format("{} {} {}", ours.job, job, group));
+}
+
+}  // namespace crashfold

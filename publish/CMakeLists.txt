@@ -1,0 +1,1 @@
+crashfold_folder(USES crashfold_service)

@@ -1,0 +1,26 @@
+#pragma once
+
+// What the store's queries share. All of these need a transaction.
+
+#include <string>
+#include <string_view>
+
+#include "proto/group.h"
+#include "store/engine/connection.h"
+
+namespace crashfold::store {
+
+/// The one id that starts with `prefix`, whether or not its group still has crashes. Else it
+/// throws.
+std::string full_id(Connection& db, std::string_view prefix);
+
+/// `group`, or its largest successor if it is empty.
+std::string current_id(Connection& db, const std::string& group);
+
+/// The id of the group that `prefix` opens today. Throws `Error` unless it names exactly one.
+std::string open_group(Connection& db, std::string_view prefix);
+
+/// A group that has crashes, with the totals of all of them and no trend.
+Group group_summary(Connection& db, const std::string& id);
+
+}  // namespace crashfold::store
