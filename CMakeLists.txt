@@ -4,6 +4,7 @@ project(crashfold VERSION 0.1.0 LANGUAGES C CXX
 
 option(CRASHFOLD_TESTS "Build the tests" OFF)
 option(CRASHFOLD_WERROR "Treat compiler warnings as errors" OFF)
+set(CRASHFOLD_SANITIZE "" CACHE STRING "The sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -20,6 +21,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/folders.cmake)
+if(CRASHFOLD_SANITIZE)
+  include(cmake/sanitizers.cmake)
+endif()
 
 # What users run, as opposed to the tests. A folder adds its programs to it.
 add_custom_target(product)

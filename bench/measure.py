@@ -8,7 +8,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-CRASHFOLD = str(Path(__file__).resolve().parent.parent / "build/bin/crashfold")
+BUILD = Path(os.environ.get("CRASHFOLD_BUILD", Path(__file__).resolve().parent.parent / "build"))
+CRASHFOLD = str(BUILD / "bin/crashfold")
 
 
 @dataclass(frozen=True)

@@ -65,9 +65,12 @@ void print_crashes(const Batch& batch, const std::vector<Signature>& signatures,
                    const std::vector<Filing>& filings) {
   std::string lines;
   for (size_t i = 0; i < batch.submit.occurrences.size(); ++i) {
-    lines += to_json(AnsweredCrash{{signatures.at(batch.submit.occurrences[i].stack),
-                                    filings.empty() ? std::nullopt : std::optional(filings.at(i))},
-                                   batch.crash(i)});
+    AnsweredCrash line{{signatures.at(batch.submit.occurrences[i].stack),
+                        filings.empty() ? std::nullopt : std::optional(filings.at(i))},
+                       batch.crash(i)};
+    if (line.filing && !line.filing->key.empty())
+      line.crash.event.key = std::exchange(line.filing->key, {});
+    lines += to_json(line);
     lines += '\n';
     print_if_long(lines);
   }

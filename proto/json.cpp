@@ -27,11 +27,13 @@ Shape shape_of(std::string_view text) {
   return shape;
 }
 
-Json object_of(Writer writer) {
-  Json::object_t object;
-  object.reserve(writer.members.size());  // Growing would copy each member, with all that it holds.
-  for (auto& [name, value] : writer.members) object[name] = std::move(value);
-  return object;
+void write_string(std::string& json, std::string_view text) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) {
+    ((json += '"') += text) += '"';
+  } else {
+    json += print(text);
+  }
 }
 
 Parsed parse(std::string_view text) {
@@ -45,8 +47,8 @@ Parsed parse(std::string_view text) {
   }
 }
 
-std::string print(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string print(const Parsed& json) {
+  return json.dump(-1, ' ', false, Parsed::error_handler_t::replace);
 }
 
 }  // namespace json_fields

@@ -16,17 +16,14 @@
 
 /// A large value that many others hold is compiled once, where `linkage` is empty.
 // NOLINTBEGIN(bugprone-macro-parentheses): a keyword and a type can't have them.
-#define CRASHFOLD_JSON_PART(linkage, Value)                            \
-  linkage template json_fields::Json json_fields::write(const Value&); \
+#define CRASHFOLD_JSON_PART(linkage, Value)                             \
+  linkage template void json_fields::write(std::string&, const Value&); \
   linkage template void json_fields::read(const json_fields::Parsed&, Value&)
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace crashfold {
 namespace json_fields {
 
-/// What is written keeps its fields' order.
-using Json = nlohmann::ordered_json;
-/// What is read needs none, and an ordered object's cost grows with the square of its fields.
 using Parsed = nlohmann::json;
 
 constexpr int kMaxDepth = 32;
@@ -36,34 +33,45 @@ constexpr bool is_a = false;
 template <template <typename...> class Template, typename... Args>
 constexpr bool is_a<Template<Args...>, Template> = true;
 
+std::string print(const Parsed& json);
+
+// Writing builds no tree, which would cost more than all the rest of storing a stack.
+void write_string(std::string& json, std::string_view text);
 template <typename T>
-Json write(const T& value);
+void write(std::string& json, const T& value);
 template <typename T>
 void read(const Parsed& json, T& value);
 
+/// Writes an object's members. Each name may come once.
 struct Writer {
-  std::vector<std::pair<const char*, Json>> members;
+  std::string& json;
+  bool is_first = true;
 
   template <typename T>
-  void always(const char* name, const T& value) {
-    members.emplace_back(name, write(value));
+  void always(std::string_view name, const T& value) {
+    if (!std::exchange(is_first, false)) json += ',';
+    ((json += '"') += name) += "\":";
+    write(json, value);
   }
 
   template <typename T>
-  void operator()(const char* name, const T& value) {
+  void operator()(std::string_view name, const T& value) {
     if constexpr (is_a<T, std::optional>) {
       if (value) always(name, value);
     } else if constexpr (requires { value.empty(); }) {
       if (!value.empty()) always(name, value);
     } else if constexpr (std::is_scalar_v<T> || std::is_same_v<T, Time>) {
       if (value != T{}) always(name, value);
-    } else if (Json nested = write(value); !nested.empty()) {
-      members.emplace_back(name, std::move(nested));
+    } else {
+      const size_t start = json.size();
+      const bool was_first = is_first;
+      always(name, value);
+      if (!json.ends_with(":{}")) return;
+      json.resize(start);
+      is_first = was_first;
     }
   }
 };
-
-Json object_of(Writer writer);
 
 struct Reader {
   const Parsed& object;
@@ -86,27 +94,34 @@ struct Reader {
 };
 
 template <typename T>
-Json write(const T& value) {
+void write(std::string& json, const T& value) {
   if constexpr (std::is_same_v<T, std::optional<Address>>) {
-    return fmt::format("{:#x}", value.value_or(0));
+    fmt::format_to(back_inserter(json), "\"{:#x}\"", value.value_or(0));
   } else if constexpr (is_a<T, std::optional>) {
-    return value ? write(*value) : Json();
+    value ? write(json, *value) : void(json += "null");
   } else if constexpr (std::is_same_v<T, Time>) {
-    return format_time(value);
+    write_string(json, format_time(value));
   } else if constexpr (std::is_same_v<T, Key>) {
-    return value.hex();
+    write_string(json, value.hex());
   } else if constexpr (std::is_enum_v<T>) {
-    return name_of(value);
+    write_string(json, name_of(value));
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    write_string(json, value);
+  } else if constexpr (std::is_integral_v<T>) {
+    json += fmt::to_string(value);
   } else if constexpr (is_a<T, std::vector>) {
-    Json array = Json::array();
-    for (const auto& item : value) array.push_back(write(item));
-    return array;
+    json += '[';
+    for (const auto& item : value) {
+      if (&item != value.data()) json += ',';
+      write(json, item);
+    }
+    json += ']';
   } else if constexpr (requires(Writer writer) { T::fields(value, writer); }) {
-    Writer writer;
+    Writer writer{json += '{'};
     T::fields(value, writer);
-    return object_of(std::move(writer));
+    json += '}';
   } else {
-    return value;
+    json += print(value);
   }
 }
 
@@ -154,7 +169,6 @@ struct Shape {
 Shape shape_of(std::string_view text);
 
 Parsed parse(std::string_view text);
-std::string print(const Json& json);
 
 }  // namespace json_fields
 
@@ -166,7 +180,9 @@ CRASHFOLD_JSON_PART(extern, Signature);
 
 template <typename Value>
 std::string to_json(const Value& value) {
-  return json_fields::print(json_fields::write(value));
+  std::string json;
+  json_fields::write(json, value);
+  return json;
 }
 
 template <typename Value>

@@ -1,9 +1,11 @@
 #include "proto/key.h"
 
+#include <endian.h>
 #include <fmt/format.h>
 #include <sys/random.h>
 #include <xxhash.h>
 
+#include <bit>
 #include <chrono>
 
 #include "proto/error.h"
@@ -38,7 +40,10 @@ std::optional<Key> Key::from_hex(std::string_view hex) {
   return key;
 }
 
-std::string Key::hex() const { return fmt::format("{:02x}", fmt::join(bytes, "")); }
+std::string Key::hex() const {
+  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(bytes);
+  return fmt::format("{:016x}{:016x}", be64toh(halves[0]), be64toh(halves[1]));
+}
 
 void Key::put(size_t position, size_t size, std::uint64_t value) {
   for (size_t i = size; i-- > 0; value >>= 8) {

@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ROW = re.compile(r"^\| `(\w+)/` \|.*\| ([^|]*) \|$", re.MULTILINE)
+ROW = re.compile(r"^\| `(\w+)/` \|.*\|([^|]*)\|$", re.MULTILINE)
 INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 
 
 def allowed_includes() -> dict[str, tuple[str, ...]]:
     """For each folder, what its includes may start with."""
-    rows = ROW.findall((ROOT / "docs/architecture.md").read_text())
-    return {folder: (f"{folder}/", *re.findall(r"`(.+?)`", may)) for folder, may in rows}
+    allowed: dict[str, tuple[str, ...]] = {}
+    for folder, bases in ROW.findall((ROOT / "docs/architecture.md").read_text()):
+        inherited = (name for base in re.findall(r"`(\w+)/`", bases) for name in allowed[base])
+        allowed[folder] = (f"{folder}/", "proto/", *inherited)
+    return allowed
 
 
 def violations() -> Iterator[str]:

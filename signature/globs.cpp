@@ -23,12 +23,28 @@ bool glob_matches(std::string_view pattern, std::string_view text) {
 
 }  // namespace
 
-Globs::Globs(const std::vector<std::string>& patterns) {
+void Globs::Index::add(const std::string& pattern) {
+  patterns_.push_back(pattern);
+  keys_ += pattern.empty() ? '*' : pattern[0] == '*' ? pattern.back() : pattern[0];
+}
+
+bool Globs::Index::match(std::string_view text) const {
+  if (text.empty()) return false;
+  for (size_t i = 0; i < keys_.size(); ++i) {
+    const char key = keys_[i];
+    if ((key == text.front() || key == text.back() || key == '*') &&
+        glob_matches(patterns_[i], text))
+      return true;
+  }
+  return false;
+}
+
+Globs::Globs(const std::vector<std::string>& patterns) : empty_(patterns.empty()) {
   for (const std::string& pattern : patterns) {
     if (pattern.starts_with("::")) {
-      any_scope_.push_back(pattern.substr(2));
+      any_scope_.add(pattern.substr(2));
     } else {
-      (contains(pattern, "*") ? wild_ : exact_).push_back(pattern);
+      contains(pattern, "*") ? wild_.add(pattern) : exact_.push_back(pattern);
     }
   }
   std::ranges::sort(exact_);
@@ -37,13 +53,9 @@ Globs::Globs(const std::vector<std::string>& patterns) {
 bool Globs::match(std::string_view text) const {
   if (text.empty()) return false;
   if (std::ranges::binary_search(exact_, text)) return true;
-  const auto any_matches = [](const std::vector<std::string>& patterns, std::string_view part) {
-    return std::ranges::any_of(patterns,
-                               [&](auto& pattern) { return glob_matches(pattern, part); });
-  };
   const size_t scope = text.rfind("::");
-  return any_matches(wild_, text) ||
-         any_matches(any_scope_, scope == std::string_view::npos ? text : text.substr(scope + 2));
+  return wild_.match(text) ||
+         any_scope_.match(scope == std::string_view::npos ? text : text.substr(scope + 2));
 }
 
 }  // namespace crashfold

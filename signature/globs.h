@@ -13,7 +13,7 @@ class Globs {
   Globs() = default;
   explicit Globs(const std::vector<std::string>& patterns);
 
-  [[nodiscard]] bool empty() const { return exact_.empty() && wild_.empty() && any_scope_.empty(); }
+  [[nodiscard]] bool empty() const { return empty_; }
   /// An empty text is unknown, and matches nothing.
   [[nodiscard]] bool match(std::string_view text) const;
 
@@ -24,9 +24,21 @@ class Globs {
   [[nodiscard]] const std::vector<std::string>& exact() const { return exact_; }
 
  private:
+  /// Patterns by their first character or, for those that start with a star, by their last.
+  class Index {
+   public:
+    void add(const std::string& pattern);
+    [[nodiscard]] bool match(std::string_view text) const;
+
+   private:
+    std::vector<std::string> patterns_;
+    std::string keys_;  ///< One a pattern.
+  };
+
   std::vector<std::string> exact_;  ///< Sorted.
-  std::vector<std::string> wild_;
-  std::vector<std::string> any_scope_;
+  Index wild_;
+  Index any_scope_;
+  bool empty_ = true;
 };
 
 }  // namespace crashfold

@@ -6,6 +6,7 @@
 
 #include "proto/pattern.h"
 #include "proto/text.h"
+#include "signature/memo.h"
 
 namespace crashfold {
 namespace {
@@ -56,7 +57,8 @@ std::string normalize_function(std::string_view name) {
            R"(_(?:HASWELL|SKYLAKEX|COOPERLAKE|SAPPHIRERAPIDS|SANDYBRIDGE|NEHALEM|PRESCOTT|ZEN|ARMV8\w*|NEOVERSE\w+)$)"),
        ""},
   };
-  return rewritten(name, rewrites);
+  thread_local Memo<std::string> known;
+  return known.get(Key::of(name), [&] { return rewritten(name, rewrites); });
 }
 
 std::string normalize_module(std::string_view path) {
@@ -68,7 +70,8 @@ std::string normalize_module(std::string_view path) {
       {Pattern(R"((?:-\d[\w.+-]*|-[0-9a-f]{8}|\.\d[\d.]*|\d{6,}\.?)(\.(?:so|dylib|dll))$)"),
        R"(\1)"},
   };
-  return rewritten(file_name(path), rewrites);
+  thread_local Memo<std::string> known;
+  return known.get(Key::of(path), [&] { return rewritten(file_name(path), rewrites); });
 }
 
 std::string normalize_expression(std::string_view text) {

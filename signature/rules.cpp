@@ -6,6 +6,7 @@
 #include <array>
 
 #include "proto/error.h"
+#include "signature/memo.h"
 
 namespace crashfold {
 namespace embedded {
@@ -186,10 +187,20 @@ Rules Rules::from(const RuleTexts& texts) {
 }
 
 const Rule* Rules::first_match(const Subject& subject) const {
-  const auto found = std::ranges::find_if(rules_, [&](auto& rule) {
-    return rule->action != Rule::Action::group && rule->matches(subject);
+  thread_local Memo<const Rule*> known;
+  thread_local KeyBuilder key;
+  key.add(identity_)
+      .add(subject.function)
+      .add(subject.module)
+      .add(subject.file)
+      .add(subject.format);
+  key.add(static_cast<unsigned>(subject.language)).add(static_cast<unsigned>(subject.unwinder));
+  return known.get(key.take(), [&]() -> const Rule* {
+    const auto found = std::ranges::find_if(rules_, [&](auto& rule) {
+      return rule->action != Rule::Action::group && rule->matches(subject);
+    });
+    return found == rules_.end() ? nullptr : found->get();
   });
-  return found == rules_.end() ? nullptr : found->get();
 }
 
 }  // namespace crashfold

@@ -95,6 +95,7 @@ class Rules {
 
  private:
   std::vector<std::shared_ptr<const Rule>> rules_;
+  Key identity_ = Key::unique();  ///< Shared by its copies, which share its rules.
 };
 
 }  // namespace crashfold

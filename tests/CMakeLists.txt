@@ -65,5 +65,8 @@ add_dependencies(parser_test crashfold)
 
 # HTTP and the web view are tested from outside, by Debian's Python, which has Selenium.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
-add_test(NAME http COMMAND ${SYSTEM_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/http)
-set_tests_properties(http PROPERTIES TIMEOUT 600 ENVIRONMENT CRASHFOLD_BUILD=${PROJECT_BINARY_DIR})
+set(pytest ${SYSTEM_PYTHON} -B -m pytest -q -rs -p no:cacheprovider)
+set(entries ${CMAKE_CURRENT_SOURCE_DIR}/http/entries_test.py)
+add_test(NAME http COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/http --ignore ${entries})
+add_test(NAME entries COMMAND ${pytest} ${entries})
+set_tests_properties(http entries PROPERTIES TIMEOUT 600 ENVIRONMENT CRASHFOLD_BUILD=${PROJECT_BINARY_DIR})

@@ -4,7 +4,7 @@
 
 namespace crashfold::trackers {
 
-using json_fields::Json;
+using Json = nlohmann::ordered_json;
 
 Document::Document() : value_(std::make_shared<Json>()) {}
 
@@ -66,6 +66,8 @@ template Document& Document::set(const std::string&, const std::vector<std::stri
 template Document& Document::set(const std::string&, const std::vector<std::int64_t>&);
 template Document& Document::set(const std::string&, const std::vector<Document>&);
 
-std::string Document::json() const { return json_fields::print(*value_); }
+std::string Document::json() const {
+  return value_->dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 }  // namespace crashfold::trackers

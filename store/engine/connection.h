@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -112,6 +113,12 @@ class Connection {
     query_each(sql, items, arguments_of, [](const auto&, Rows rows) { rows.finish(); });
   }
 
+  /// Runs `sql` with rows of integers in place of its "{}", many to a statement.
+  template <size_t kColumns>
+  void insert_rows(const char* sql, const std::vector<std::array<std::int64_t, kColumns>>& rows) {
+    if (!rows.empty()) insert_rows(sql, kColumns, {rows[0].data(), rows.size() * kColumns});
+  }
+
   /// Runs several statements, which aren't kept.
   void script(const std::string& sql) { engine_->script(sql); }
 
@@ -127,7 +134,11 @@ class Connection {
  private:
   friend class Transaction;
 
+  void insert_rows(const char* sql, size_t columns, std::span<const std::int64_t> values);
+
   std::string path_;
+  /// By pattern and number of rows. The engine knows a statement by its address.
+  std::map<std::pair<const char*, size_t>, std::string> row_statements_;
   std::unique_ptr<Engine> engine_;
   void (*guard_)(Connection&) = nullptr;
 };

@@ -89,6 +89,8 @@ class Statement final : public Cursor {
 
 Sqlite::Sqlite(std::string path, Mode mode)
     : path_(std::move(path)), handle_(nullptr, sqlite3_close) {
+  // Its count of memory takes a lock for every allocation.
+  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
   sqlite3* handle = nullptr;
   std::string name = path_;
   if (mode != Mode::shared) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "proto/text.h"
+#include "store/query/index_writer.h"
 
 namespace crashfold::store {
 namespace {
@@ -13,43 +14,6 @@ constexpr size_t kGramBytes = 4;
 constexpr size_t kGramsPerWindow = 3;
 /// A search gives up counting a gram's names here.
 constexpr std::int64_t kMostCounted = 2000;
-
-/// The least hash in each window of neighbouring grams. That is about half of them, and those of
-/// any part of `text` are among them.
-std::set<std::int32_t> grams_of(std::string_view text) {
-  std::vector<std::int32_t> all;
-  for (size_t at = 0; at + kGramBytes <= text.size(); ++at) {
-    all.push_back(static_cast<std::int32_t>(hash64(text.substr(at, kGramBytes))));
-  }
-  std::set<std::int32_t> least;
-  for (size_t at = 0; at + kGramsPerWindow <= all.size(); ++at) {
-    least.insert(std::ranges::min(std::span(all).subspan(at, kGramsPerWindow)));
-  }
-  return least;
-}
-
-std::int32_t hash_of(const std::string& name) { return static_cast<std::int32_t>(hash64(name)); }
-
-/// By name in lower case. 0 for one that isn't stored.
-std::map<std::string, Id> ids_of(Connection& db, const std::vector<std::string_view>& names) {
-  std::map<std::string, Id> ids;
-  for (const std::string_view name : names) {
-    if (!name.empty()) ids.try_emplace(lower_case(name));
-  }
-  db.query_each(
-      "SELECT id FROM names WHERE hash = $1 AND text = $2", ids,
-      [](const auto& name) { return arguments(hash_of(name.first), name.first); },
-      [&](const auto& name, Rows found) { found.next(ids[name.first]); });
-  return ids;
-}
-
-Id add_name(Connection& db, const std::string& name) {
-  const Id id = *db.value<Id>("INSERT INTO names (hash, text) VALUES ($1, $2) RETURNING id",
-                              hash_of(name), name);
-  db.run_each("INSERT INTO name_grams (gram, name) VALUES ($1, $2)", grams_of(name),
-              [&](std::int32_t gram) { return arguments(gram, id); });
-  return id;
-}
 
 std::int32_t rarest(Connection& db, const std::set<std::int32_t>& grams) {
   std::int32_t best = *grams.begin();
@@ -64,6 +28,20 @@ std::int32_t rarest(Connection& db, const std::set<std::int32_t>& grams) {
 }
 
 }  // namespace
+
+std::set<std::int32_t> grams_of(std::string_view text) {
+  std::vector<std::int32_t> all;
+  for (size_t at = 0; at + kGramBytes <= text.size(); ++at) {
+    all.push_back(static_cast<std::int32_t>(hash64(text.substr(at, kGramBytes))));
+  }
+  std::set<std::int32_t> least;
+  for (size_t at = 0; at + kGramsPerWindow <= all.size(); ++at) {
+    least.insert(std::ranges::min(std::span(all).subspan(at, kGramsPerWindow)));
+  }
+  return least;
+}
+
+std::int32_t name_hash(std::string_view name) { return static_cast<std::int32_t>(hash64(name)); }
 
 std::vector<std::string_view> names_in(const Crash& symbolized) {
   std::vector<std::string_view> names;
@@ -88,17 +66,18 @@ std::vector<std::string_view> names_in(const Crash& symbolized) {
 }
 
 void index_names(Connection& db, Id stack, const std::vector<std::string_view>& names) {
-  auto ids = ids_of(db, names);
-  for (auto& [name, id] : ids) {
-    if (id == 0) id = add_name(db, name);
-  }
-  db.run_each("INSERT INTO name_stacks (name, stack) VALUES ($1, $2) ON CONFLICT DO NOTHING", ids,
-              [&](const auto& name) { return arguments(name.second, stack); });
+  IndexWriter writer(db);
+  writer.add_names(stack, names);
+  writer.flush();
 }
 
 void unindex_names(Connection& db, Id stack, const std::vector<std::string_view>& names) {
-  db.run_each("DELETE FROM name_stacks WHERE name = $1 AND stack = $2", ids_of(db, names),
-              [&](const auto& name) { return arguments(name.second, stack); });
+  std::set<std::string> texts;
+  for (const std::string_view name : names) texts.insert(lower_case(name));
+  db.run_each(R"(DELETE FROM name_stacks WHERE stack = $3
+                   AND name IN (SELECT id FROM names WHERE hash = $1 AND text = $2))",
+              texts,
+              [&](const std::string& text) { return arguments(name_hash(text), text, stack); });
 }
 
 void sweep_names(Connection& db) {

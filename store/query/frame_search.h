@@ -3,6 +3,7 @@
 // Finds stacks by any part of a function's, file's or module's name, in any ASCII case. Each name
 // is stored once, under a few of its runs of four bytes. All of these need a transaction.
 
+#include <set>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
@@ -11,6 +12,11 @@
 #include "store/record/stacks.h"
 
 namespace crashfold::store {
+
+/// The least hash in each window of neighbouring grams. That is about half of them, and those of
+/// any part of `text` are among them.
+std::set<std::int32_t> grams_of(std::string_view text);
+std::int32_t name_hash(std::string_view name);
 
 /// They point into `symbolized`, and may repeat.
 std::vector<std::string_view> names_in(const Crash& symbolized);

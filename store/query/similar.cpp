@@ -44,21 +44,19 @@ void drop_outline(Connection& db, Id stack) {
   db.run("DELETE FROM outlines WHERE stack = $1", stack);
 }
 
-void add_outline(Connection& db, Id stack, const std::string& outline, std::int64_t variant) {
+void add_outline(Connection& db, IndexWriter& index, Id stack, const std::string& outline,
+                 std::int64_t variant) {
   db.run("INSERT INTO outlines (stack, variant, steps) VALUES ($1, $2, $3)", stack, variant,
          outline);
-  const std::vector<Term> terms = terms_of(outline);
-  db.run_each("INSERT INTO postings (term, stack, weight) VALUES ($1, $2, $3)", terms,
-              [&](const Term& term) {
-                return arguments(term.hash, stack, std::lround(term.weight * kWeightScale));
-              });
-  db.run_each(R"(INSERT INTO terms AS t (term, stacks) VALUES ($1, 1)
-                 ON CONFLICT (term) DO UPDATE SET stacks = t.stacks + 1)",
-              terms, [](const Term& term) { return arguments(term.hash); });
+  for (const Term& term : terms_of(outline)) {
+    index.add_posting(term.hash, stack, std::lround(term.weight * kWeightScale));
+  }
   const auto oldest = db.value<Id>(
       "SELECT stack FROM outlines WHERE variant = $1 ORDER BY 1 DESC LIMIT 1 OFFSET $2", variant,
       kStacksPerVariant);
-  if (oldest) drop_outline(db, *oldest);
+  if (!oldest) return;
+  index.flush();
+  drop_outline(db, *oldest);
 }
 
 double recency(Id stack, Id newest) {
@@ -124,13 +122,14 @@ std::vector<Candidate> rescore(Connection& db, std::vector<Candidate> candidates
 
 }  // namespace
 
-void index_stack(Connection& db, Id stack, const Crash& symbolized, const Signature& signature) {
+void index_stack(Connection& db, IndexWriter& index, Id stack, const Crash& symbolized,
+                 const Signature& signature) {
   const std::string outline = outline_of(symbolized, signature);
   const auto variant = static_cast<std::int64_t>(hash64(signature.group + signature.variant));
   if (!db.value<bool>("SELECT 1 FROM outlines WHERE (stack, variant, steps) = ($1, $2, $3)", stack,
                       variant, outline)) {
     drop_outline(db, stack);
-    add_outline(db, stack, outline, variant);
+    add_outline(db, index, stack, outline, variant);
   }
 }
 

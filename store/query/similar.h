@@ -7,12 +7,14 @@
 #include <vector>
 
 #include "proto/group.h"
+#include "store/query/index_writer.h"
 #include "store/record/stacks.h"
 
 namespace crashfold::store {
 
 /// Enters a stack, in place of what was entered for it before. `signature` has its verdicts.
-void index_stack(Connection& db, Id stack, const Crash& symbolized, const Signature& signature);
+void index_stack(Connection& db, IndexWriter& index, Id stack, const Crash& symbolized,
+                 const Signature& signature);
 
 /// Removes every trace of a stack's frames from the index.
 void unindex_stack(Connection& db, Id stack);

@@ -88,10 +88,10 @@ bool Readings::is_from_elsewhere(size_t event, const StoredEvent& stored) {
 
 void Readings::save() {
   for (const auto& [key, facts] : std::exchange(completed_, {})) {
-    const auto log = facts.file.path == 0 ? std::nullopt : std::optional(find_log(facts, true));
-    if (db_.run("UPDATE occurrences SET detail = $2, log = $3 WHERE key = $1", key, facts.detail,
-                log) == 0) {
-      db_.run("UPDATE fingerprints SET detail = $2, log = $3 WHERE fingerprint = $1",
+    const Id log = facts.file.path == 0 ? 0 : find_log(facts, true);
+    if (db_.run("UPDATE occurrences SET detail = $2, log = nullif($3, 0) WHERE key = $1", key,
+                facts.detail, log) == 0) {
+      db_.run("UPDATE fingerprints SET detail = $2, log = nullif($3, 0) WHERE fingerprint = $1",
               Fingerprint(key).blob(), facts.detail, log);
     }
   }

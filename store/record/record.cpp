@@ -54,6 +54,7 @@ class Recorder {
       const Positions others = settle(insert(turn), true);
       settle(insert(others), false);
     }
+    index_.flush();
     readings_.save();
     partial_traces_.finish();
     return std::move(filings_);
@@ -139,7 +140,9 @@ class Recorder {
   void open(const std::string& group, const Event& event, Filing& filing) {
     filing.is_new = true;
     store::add_entry(db_, {.action = "new", .group = group, .text = event.release});
-    if (suggests_) filing.similar = store::similar_to_group(db_, group);
+    if (!suggests_) return;
+    index_.flush();
+    filing.similar = store::similar_to_group(db_, group);
     for (Similar& other : filing.similar) other.count = 0;  // The totals are yet to be written.
   }
 
@@ -256,19 +259,15 @@ class Recorder {
     if (find_stack(stack, row)) return false;
     const store::Placement placement = store::place(db_, stack.signature);
     row.group = placement.group;
-    row.id = *db_.value<Id>("INSERT INTO stacks (key, group_id) VALUES ($1, $2) RETURNING id",
-                            stack.key, row.group);
-    store::set_home(db_, row.id, placement);
-    if (readings_.key(i) == events_[i].key) {
-      store::add_sample(db_, row.id, *stack.sample);
-    } else {
+    std::optional<Sample> renamed;
+    if (readings_.key(i) != events_[i].key) {
       // `forget` knows a sample's crash by its key.
-      Sample sample = *stack.sample;
-      sample.received.event = sample.symbolized.event = events_[i];
-      sample.received.event.key = sample.symbolized.event.key = readings_.key(i);
-      store::add_sample(db_, row.id, sample);
+      Event& event = renamed.emplace(*stack.sample).received.event = events_[i];
+      event.key = readings_.key(i);
+      renamed->symbolized.event = event;
     }
-    store::describe(db_, row.id, stack.sample->symbolized, stack.signature);
+    row.id = store::add_stack(db_, index_, stack.key, renamed ? *renamed : *stack.sample,
+                              stack.signature, placement);
     return placement.opened;
   }
 
@@ -276,6 +275,7 @@ class Recorder {
   std::span<const SignedStack> stacks_;
   std::span<const Occurrence> events_;
   bool suggests_;
+  store::IndexWriter index_{db_};
   store::Readings readings_{db_, events_};
   store::PartialTraces partial_traces_{db_, readings_, stacks_, events_};
   std::optional<store::FailedGates> gates_;

@@ -37,7 +37,7 @@ constexpr std::string_view kCommonText =
 using Compressor = std::unique_ptr<ZSTD_CCtx, size_t (*)(ZSTD_CCtx*)>;
 
 Compressor new_compressor() {
-  constexpr int kLevel = 6;
+  constexpr int kLevel = 2;
   Compressor compressor(ZSTD_createCCtx(), ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(compressor.get(), ZSTD_c_compressionLevel, kLevel);
   ZSTD_CCtx_setParameter(compressor.get(), ZSTD_c_checksumFlag, 1);
@@ -92,12 +92,12 @@ void add_sample(Connection& db, Id stack, const Sample& sample) {
   db.run(R"(INSERT INTO packed_samples (stack, packed) VALUES ($1, $2)
             ON CONFLICT (stack) DO UPDATE SET packed = excluded.packed)",
          stack, Blob{pack_sample(to_json(sample.received), to_json(sample.symbolized))});
-  index_names(db, stack, names_in(sample.symbolized));
 }
 
 void replace_sample(Connection& db, Id stack, const Sample& sample) {
   unindex_names(db, stack, names_in(symbolized_of(db, stack)));
   add_sample(db, stack, sample);
+  index_names(db, stack, names_in(sample.symbolized));
 }
 
 }  // namespace crashfold::store

@@ -16,8 +16,8 @@ Sample sample_of(Connection& db, Id stack, size_t* bytes = nullptr);
 /// Half of that, at half the cost.
 Crash symbolized_of(Connection& db, Id stack);
 
-/// Stores a new stack's sample, and lets a frame search find the stack.
 void add_sample(Connection& db, Id stack, const Sample& sample);
+/// The frame search then finds the stack by its new names.
 void replace_sample(Connection& db, Id stack, const Sample& sample);
 
 }  // namespace crashfold::store

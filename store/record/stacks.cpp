@@ -5,7 +5,9 @@
 
 #include "proto/json.h"
 #include "proto/text.h"
+#include "store/query/frame_search.h"
 #include "store/query/similar.h"
+#include "store/record/samples.h"
 
 namespace crashfold::store {
 namespace {
@@ -32,7 +34,6 @@ void write_modules(Connection& db, Id stack, const Crash& crash, const Signature
     use.unresolved = std::max(use.unresolved, frame.unresolved);
     use.hides_culprit |= &frame == blamed && signature.culprit.line == 0;
   });
-  db.run("DELETE FROM stack_modules WHERE stack = $1", stack);
   for (const auto& [module, use] : uses) {
     // `_start` has no line even where there is debug info.
     const Unresolved why = use.has_line && !use.hides_culprit ? Unresolved::none : use.unresolved;
@@ -43,6 +44,23 @@ void write_modules(Connection& db, Id stack, const Crash& crash, const Signature
         stack, module.first, why == Unresolved::none ? "" : module.second, static_cast<int>(why),
         use.hides_culprit);
   }
+}
+
+void write_description(Connection& db, IndexWriter& index, Id stack, const Crash& symbolized,
+                       const Signature& signature) {
+  Signature brief = signature;
+  brief.verdicts.clear();
+  db.run(R"(INSERT INTO samples (stack, signal, signature) VALUES ($1, $2, $3)
+            ON CONFLICT (stack) DO UPDATE SET signal = $2, signature = $3)",
+         stack, symbolized.signal, to_json(brief));
+  write_modules(db, stack, symbolized, signature);
+  index_stack(db, index, stack, symbolized, signature);
+}
+
+void note_former_home(Connection& db, Id stack, const Placement& placement) {
+  if (placement.home == placement.group) return;
+  db.run("INSERT INTO former_members (group_id, stack) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+         placement.home, stack);
 }
 
 }  // namespace
@@ -78,20 +96,29 @@ void describe(Connection& db, Id stack, const Crash& symbolized, const Signature
       "$1",
       stack, signature.group, signature.variant, signature.culprit.line > 0,
       std::ranges::count_if(symbolized.frames, &Frame::line));
-  Signature brief = signature;
-  brief.verdicts.clear();
-  db.run(R"(INSERT INTO samples (stack, signal, signature) VALUES ($1, $2, $3)
-            ON CONFLICT (stack) DO UPDATE SET signal = $2, signature = $3)",
-         stack, symbolized.signal, to_json(brief));
-  write_modules(db, stack, symbolized, signature);
-  index_stack(db, stack, symbolized, signature);
+  db.run("DELETE FROM stack_modules WHERE stack = $1", stack);
+  IndexWriter index(db);
+  write_description(db, index, stack, symbolized, signature);
+  index.flush();
+}
+
+Id add_stack(Connection& db, IndexWriter& index, const Key& key, const Sample& sample,
+             const Signature& signature, const Placement& placement) {
+  const Id stack = *db.value<Id>(
+      R"(INSERT INTO stacks (key, group_id, home, signature_group, variant, has_line, lines)
+         VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id)",
+      key, placement.group, placement.home, signature.group, signature.variant,
+      signature.culprit.line > 0, std::ranges::count_if(sample.symbolized.frames, &Frame::line));
+  note_former_home(db, stack, placement);
+  add_sample(db, stack, sample);
+  index.add_names(stack, names_in(sample.symbolized));
+  write_description(db, index, stack, sample.symbolized, signature);
+  return stack;
 }
 
 void set_home(Connection& db, Id stack, const Placement& placement) {
   db.run("UPDATE stacks SET home = $2 WHERE id = $1", stack, placement.home);
-  if (placement.home == placement.group) return;
-  db.run("INSERT INTO former_members (group_id, stack) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-         placement.home, stack);
+  note_former_home(db, stack, placement);
 }
 
 std::vector<Id> stacks_in(Connection& db, const std::string& group) {

@@ -6,10 +6,13 @@
 #include <string>
 
 #include "proto/late_symbols.h"
+#include "proto/requests.h"
 #include "proto/signature.h"
 #include "store/engine/connection.h"
 
 namespace crashfold::store {
+
+class IndexWriter;
 
 using Id = std::int64_t;  // Rows are numbered from 1, so 0 means "not stored".
 
@@ -27,6 +30,10 @@ Placement find_place(Connection& db, const Signature& signature);
 
 /// The group for a stack with this signature, which is created if need be.
 Placement place(Connection& db, const Signature& signature);
+
+/// Stores a stack that has no crashes yet, with all that follows from it.
+Id add_stack(Connection& db, IndexWriter& index, const Key& key, const Sample& sample,
+             const Signature& signature, const Placement& placement);
 
 /// Sets all that follows from a stack's symbolized form and its signature, but for its group.
 void describe(Connection& db, Id stack, const Crash& symbolized, const Signature& signature);

@@ -2,6 +2,7 @@
 
 #include "proto/error.h"
 #include "proto/json.h"
+#include "store/query/frame_search.h"
 #include "store/record/samples.h"
 #include "store/store.h"
 
@@ -125,7 +126,7 @@ void check_texts(Connection& db, std::vector<std::string>& problems) {
   auto rows = db.query("SELECT id, hash, text FROM names");
   std::string text;
   for (std::int64_t id = 0, hash = 0; rows.next(id, hash, text);) {
-    if (hash != static_cast<std::int32_t>(hash64(text))) names.add(std::to_string(id));
+    if (hash != name_hash(text)) names.add(std::to_string(id));
   }
   names.report("frames' names that aren't what was stored", problems);
 }

@@ -9,6 +9,12 @@ from proxy import Proxy
 from served import BUILD, SUBMIT_TOKEN, TOKEN, Daemon
 
 
+def pytest_runtest_logreport(report):
+    if report.skipped:
+        with (BUILD / "tests/skipped").open("a") as skipped:
+            print(f"SKIPPED in {report.nodeid}: {report.longrepr[2]}", file=skipped)
+
+
 @pytest.fixture
 def serve(tmp_path):
     started = []

@@ -31,12 +31,14 @@ inline Process random_process(std::mt19937& random) {
     return text;
   };
   Process process{.pid = static_cast<unsigned>(1000 + random() % 900000)};
-  const std::uint64_t base =
-      0x7f0000000000 + (std::uint64_t{random() % 250} << 32) + (random() % 4096 << 20);
+  std::uint64_t base = 0x7f0000000000 + (std::uint64_t{random() % 250} << 32);
+  base += random() % 4096 << 20;
   for (size_t depth = 4 + random() % 12; depth > 0; --depth) {
-    process.calls.push_back(
-        {word(3, 12) + "_" + word(3, 24), "/src/" + word(3, 30) + "/" + word(3, 12),
-         static_cast<unsigned>(1 + random() % 3000), base + 0x1001 + random() % 0x80000});
+    // Compilers evaluate a sum's operands in different orders, and a list's in one.
+    const std::array words{word(3, 24), word(3, 12), word(3, 12), word(3, 30)};
+    process.calls.push_back({words[1] + "_" + words[0], "/src/" + words[3] + "/" + words[2],
+                             static_cast<unsigned>(1 + random() % 3000),
+                             base + 0x1001 + random() % 0x80000});
   }
   return process;
 }
