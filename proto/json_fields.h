@@ -2,6 +2,8 @@
 
 // The definitions behind proto/json.h. Slow to compile: include it only to use `CRASHFOLD_JSON`.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
