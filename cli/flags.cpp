@@ -7,10 +7,15 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
+#include "os/file.h"
+#include "parser/catalog.h"
 #include "proto/error.h"
 #include "proto/pattern.h"
 
 namespace crashfold::cli {
+
+constexpr size_t kMostPrinterBytes = 1 << 20;
+
 namespace {
 
 constexpr size_t kHelpColumn = 28;
@@ -183,6 +188,8 @@ void Flags::read_arguments() {
   if (settings_ != nullptr) {
     *settings_ = load_settings(given_);
     std::ranges::for_each(settings_->warnings, warn);
+    if (const std::string& path = settings_->printers; !path.empty())
+      use_printers(read_file(path, kMostPrinterBytes), path);
   }
 }
 

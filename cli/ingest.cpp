@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "cli/command.h"
 #include "cli/console.h"
@@ -186,8 +187,7 @@ int run(Flags& flags) {
       print(fmt::format("{} handed over, for the hub to group\n",
                         report::counted(handed_over, "crash", "crashes")));
     } else if (!options.json && (status == kDone || !tally.empty())) {
-      report::IngestSummary summary = tally.summarize(delivery);
-      summary.signals_without_trace = static_cast<std::int64_t>(read.signals_without_trace);
+      const report::IngestSummary summary = tally.summarize(delivery);
       print((has_shown_news ? "\n" : "") + report::ingest_text(summary, output_style()));
     }
   } catch (const OutputClosed&) {

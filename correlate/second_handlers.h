@@ -12,7 +12,7 @@ namespace crashfold {
 /// first printing. A host and a pid alone prove nothing: a container has the same at every start.
 class SecondHandlers {
  public:
-  /// Takes each crash that names a host and a pid, in order. Its memory is bounded.
+  /// Takes each crash in order. Its memory is bounded.
   bool is_reprint(const Crash& crash);
 
  private:

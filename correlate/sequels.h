@@ -20,10 +20,12 @@ struct Succession {
 
 /// What a later stack is to an earlier one.
 enum class Sequel : std::uint8_t {
-  none,     ///< Another failure.
-  echo,     ///< The same stack again.
-  follows,  ///< Another stack of the same failure.
-  inside,   ///< The same, and the better place to look: a native stack within an exception, say.
+  none,       ///< Another failure.
+  echo,       ///< The same stack again.
+  follows,    ///< Another stack of the same failure.
+  inside,     ///< The same, and the better place to look: a native stack within an exception, say.
+  beneath,    ///< The native stack of the thread whose script the earlier one shows.
+  raised_on,  ///< The same exception, where it ended up.
 };
 
 Sequel sequel_of(const Crash& earlier, const Crash& later, const Succession& succession);

@@ -1,5 +1,7 @@
 #include "daemon/conversation.h"
 
+#include <utility>
+
 #include "daemon/limits.h"
 #include "input/bundle.h"
 #include "proto/error.h"
@@ -71,6 +73,7 @@ void Conversation::start_crashes(const Greeting& greeting) {
       Decoder::Sinks{add_crash, [this](Submit&& crashes) { batcher_.add(std::move(crashes)); },
                      [this](const std::string& why) { failure_ = why; }},
       Parser::Identity{.by_content = terms_.by_content, .client_id = id});
+  decoder_->on_text([](Parser& parser) { parser.limit_memory(limits::kSortedBytes); });
   done_.emplace();
   stage_ = Stage::crashes;
 }

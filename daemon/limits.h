@@ -13,6 +13,8 @@ constexpr size_t kRequestBytes = 64 << 20;
 constexpr size_t kUnreadAnswerBytes = 32 << 20;
 /// What all connections hold between them. Past it, the one that holds most is ended.
 constexpr size_t kHeldBytes = 128 << 20;
+/// What one of them may hold of an export or of interleaved ranks, to sort it.
+constexpr size_t kSortedBytes = 64 << 20;
 /// With this much waiting to be stored, a client that already has work waiting isn't read.
 constexpr size_t kBusyQueueBytes = 24 << 20;
 /// With this much, a user who has more than a fair share of it is refused.

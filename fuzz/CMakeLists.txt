@@ -13,16 +13,17 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link ${sanitizers})
 add_link_options(${sanitizers})
 include_directories(${root})
-link_libraries(fmt::fmt PkgConfig::re2 PkgConfig::xxhash PkgConfig::toml PkgConfig::inflaters)
+link_libraries(fmt::fmt PkgConfig::re2 PkgConfig::xxhash PkgConfig::toml PkgConfig::inflaters
+  PkgConfig::expat)
 
 file(GLOB sources CONFIGURE_DEPENDS
-  ${root}/parser/*.cpp ${root}/parser/formats/*.cpp ${root}/signature/*.cpp ${root}/proto/*.cpp
+  ${root}/parser/*.cpp ${root}/parser/*/*.cpp ${root}/signature/*.cpp ${root}/proto/*.cpp
   ${root}/correlate/*.cpp
   ${root}/symbolizer/index/checked_bytes.cpp ${root}/symbolizer/index/reader.cpp)
-# JSON takes longest to compile, and no target writes any.
+# JSON takes longest to compile, and only a crash's is needed.
 foreach(source IN LISTS sources)
   file(STRINGS ${source} json REGEX "^CRASHFOLD_JSON")
-  if(json)
+  if(json AND NOT source MATCHES "/json.cpp$")
     list(REMOVE_ITEM sources ${source})
   endif()
 endforeach()
@@ -31,6 +32,8 @@ file(GLOB_RECURSE text_sources ${root}/parser/*.cpp ${root}/signature/*.cpp)
 set_source_files_properties(${text_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 add_library(fuzzed STATIC ${sources})
 crashfold_embed(fuzzed built_in_rules ${root}/signature/rules.toml)
+crashfold_embed(fuzzed printers ${root}/parser/printers.toml)
+crashfold_embed(fuzzed deaths ${root}/parser/deaths.toml)
 crashfold_share_headers(fuzzed fuzzed)
 
 foreach(target parser record index)

@@ -50,7 +50,7 @@ void test(std::string_view input) {
           "cutting the text into blocks changes nothing");
 
   for (Crash crash : whole.crashes) {
-    require(!crash.frames.empty() && !crash.event.key.empty(), "a crash has frames and a key");
+    require(!crash.event.key.empty(), "a crash has a key");
     // The symbolizer would give these their names.
     for (Frame& frame : crash.frames) {
       if (frame.name.empty()) frame.name = frame.function.empty() ? frame.symbol : frame.function;

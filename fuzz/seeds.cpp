@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-#include "parser/format.h"
+#include "parser/catalog.h"
 #include "proto/record.h"
 #include "symbolizer/index/reader.h"
 
@@ -70,6 +70,11 @@ std::string dictionary() {
                                       "> ",
                                       "```",
                                       "[rank3]:",
+                                      "time,message\n",
+                                      "__CURSOR=s\nMESSAGE=",
+                                      "<testsuite><testcase name=\"a\">",
+                                      "[[\"1772366407000\",\"",
+                                      "Backtrace:\n",
                                       "{\"log\":\"",
                                       "\\u001b",
                                       "+0x1f",
@@ -80,9 +85,11 @@ std::string dictionary() {
                                       "99999999999999999999",
                                       "2147483647",
                                       "ffffffffffffffff"};
-  for (const Format* format : all_formats()) {
+  for (const Format* format : catalog().formats()) {
     words.insert(words.end(), format->markers.begin(), format->markers.end());
   }
+  for (const Death& death : catalog().deaths())
+    words.insert(words.end(), death.markers.begin(), death.markers.end());
   std::string text;
   for (const std::string_view word : words) {
     text += '"';

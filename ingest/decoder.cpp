@@ -1,5 +1,7 @@
 #include "ingest/decoder.h"
 
+#include <utility>
+
 #include "input/bundle.h"
 #include "input/encoding.h"
 #include "input/unpack.h"
@@ -14,12 +16,15 @@ struct Opening {
   const Decoder::Sinks& sinks;
   const Parser::Identity& identity;
   bool is_named;  ///< A failure will follow the input's name.
+  const std::function<void(Parser&)>& set_up;
 };
 
 class TextReader final : public Decoder::Reader {
  public:
   explicit TextReader(const Opening& opening)
-      : transcoder_(opening.head), parser_(opening.sinks.crash, opening.identity) {}
+      : transcoder_(opening.head), parser_(opening.sinks.crash, opening.identity) {
+    if (opening.set_up) opening.set_up(parser_);
+  }
 
   void feed(std::string_view bytes) override { parser_.feed(transcoder_.convert(bytes)); }
   void pause() override { parser_.pause(std::chrono::steady_clock::now()); }
@@ -159,7 +164,7 @@ void Decoder::feed(std::string_view bytes) {
 void Decoder::begin(std::string_view head) {
   // A log that is followed grows past the time that it had at first.
   if (source_.modified < now() - std::chrono::days(30)) identity_.written = source_.modified;
-  const Opening opening{head, sinks_, identity_, !source_.name.empty()};
+  const Opening opening{head, sinks_, identity_, !source_.name.empty(), set_up_};
   const Kind* kind = sinks_.bundle ? find_kind(head) : nullptr;
   reader_ = kind != nullptr ? kind->open(opening) : open<TextReader>(opening);
   reader_->feed(head);

@@ -36,6 +36,9 @@ class Decoder {
 
   static bool is_text(std::string_view head);
 
+  /// If the input is text, `set_up` gets its parser before any of it.
+  void on_text(std::function<void(Parser&)> set_up) { set_up_ = std::move(set_up); }
+
   /// The bytes may be cut anywhere.
   void feed(std::string_view bytes);
   /// See `Parser::pause`.
@@ -57,6 +60,7 @@ class Decoder {
   Source source_;
   Sinks sinks_;
   Parser::Identity identity_;
+  std::function<void(Parser&)> set_up_;
   std::string head_;  ///< Until it is enough to tell the kind by.
   std::unique_ptr<Reader> reader_;
 };

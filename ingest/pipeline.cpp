@@ -1,5 +1,7 @@
 #include "ingest/pipeline.h"
 
+#include <utility>
+
 #include "proto/error.h"
 #include "proto/text.h"
 
@@ -127,11 +129,7 @@ void Pipeline::add_summary(std::string_view source, const ParseSummary& parsed) 
     warn_once(fmt::format("{}: {}", input_name(source), text));
   };
   for (const std::string& warning : parsed.warnings) warn(warning);
-  if (const auto count = parsed.signals_without_trace; count > 0) {
-    summary_.signals_without_trace += count;
-    warn(fmt::format("{} {} a signal but no trace, and can't be counted", count,
-                     count == 1 ? "process printed" : "processes printed"));
-  }
+  summary_.signals_without_trace += parsed.signals_without_trace;
 }
 
 void Pipeline::add_failure(const std::string& message) {

@@ -47,7 +47,7 @@ void support(archive* handle, Archive::Kind kind) {
   } else if (kind == zip) {
     lib().archive_read_support_format_zip_streamable(handle);
   } else {
-    constexpr std::array kFilters{ARCHIVE_FILTER_ZSTD, ARCHIVE_FILTER_XZ, ARCHIVE_FILTER_BZIP2};
+    constexpr std::array kFilters{ARCHIVE_FILTER_LZ4, ARCHIVE_FILTER_XZ, ARCHIVE_FILTER_BZIP2};
     lib().archive_read_support_filter_by_code(handle, kFilters.at(static_cast<size_t>(kind)));
     lib().archive_read_support_format_empty(handle);
     lib().archive_read_support_format_raw(handle);
@@ -109,7 +109,7 @@ void Archive::check(int status) {
   if (status == ARCHIVE_OK) return;
   is_broken_ = status == ARCHIVE_FATAL;
   if (read_failure_) std::rethrow_exception(std::exchange(read_failure_, nullptr));
-  constexpr std::array kNames{"zstd", "xz", "bzip2", "tar", "zip"};
+  constexpr std::array kNames{"lz4", "xz", "bzip2", "tar", "zip"};
   const char* reason = lib().archive_error_string(handle_.get());
   fail("the {} data is damaged, cut short or encrypted ({})", kNames.at(static_cast<size_t>(kind_)),
        split(reason != nullptr ? reason : "no reason given", '\n').front());

@@ -15,7 +15,7 @@ namespace crashfold {
 /// through, so a pipe will do. As a stream, it is the current member. Failures throw `Error`.
 class Archive final : public Stream {
  public:
-  enum class Kind : std::uint8_t { zstd, xz, bzip2, tar, zip };
+  enum class Kind : std::uint8_t { lz4, xz, bzip2, tar, zip };
 
   struct Member {
     std::string name;

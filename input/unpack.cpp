@@ -6,6 +6,7 @@
 
 #include "input/archive.h"
 #include "input/gzip.h"
+#include "input/zstd.h"
 #include "proto/error.h"
 #include "proto/text.h"
 
@@ -18,14 +19,16 @@ using enum Archive::Kind;
 struct Magic {
   size_t offset;
   std::string_view bytes;
-  std::optional<Archive::Kind> kind;  ///< None for gzip.
+  std::optional<Archive::Kind> kind;
+  std::unique_ptr<Stream> (*unpack)(Stream&) = nullptr;  ///< For what libarchive doesn't read.
 };
 
-constexpr std::array<Magic, 8> kMagics{{
-    {0, "\x1f\x8b\x08", std::nullopt},
-    {0, "\x28\xb5\x2f\xfd", zstd},
-    {0, "\x50\x2a\x4d\x18", zstd},  // pzstd begins with a frame to skip.
+constexpr std::array<Magic, 9> kMagics{{
+    {0, "\x1f\x8b\x08", std::nullopt, gunzip},
+    {0, "\x28\xb5\x2f\xfd", std::nullopt, unzstd},
+    {0, "\x50\x2a\x4d\x18", std::nullopt, unzstd},  // pzstd begins with a frame to skip.
     {0, "\xfd\x37zXZ\0"sv, xz},
+    {0, "\x04\x22\x4d\x18", lz4},
     {4, "1AY&SY", bzip2},
     {0, "PK\3\4", zip},
     {257, "ustar\0"sv, tar},
@@ -90,7 +93,7 @@ class Layer final : public Log {
     } else if (magic->kind) {
       open_archive(*magic->kind);
     } else {
-      Layer(unpacking_, *gunzip(*this), this, true).open();
+      Layer(unpacking_, *magic->unpack(*this), this, true).open();
     }
     // Checksums come last, and what is skipped must count as unpacked too.
     while (outer_ != nullptr && !read().empty()) {

@@ -1,4 +1,6 @@
-crashfold_folder(SUBFOLDERS formats USES crashfold_correlate)
+crashfold_folder(SUBFOLDERS exports formats USES crashfold_correlate PkgConfig::expat)
+crashfold_embed(crashfold_parser printers ${CMAKE_CURRENT_SOURCE_DIR}/printers.toml)
+crashfold_embed(crashfold_parser deaths ${CMAKE_CURRENT_SOURCE_DIR}/deaths.toml)
 
 # Every byte of a log is hashed. Where xxHash can pick its vector code at run time, let it.
 include(CheckLibraryExists)

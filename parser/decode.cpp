@@ -125,7 +125,8 @@ std::optional<std::string> decode(std::string_view line, std::string* record_tim
     text = text_in_json(line, record_time ? *record_time : unwanted).value_or(text);
   for (int depth = 0; depth < 3 && has_escaped_lines(text); ++depth) text = unescape(text);
   // "#012 " alone is a frame's number, zero-padded.
-  if (contains(text, "#01") && !trim_left(text).starts_with("#012 ")) {
+  static const Pattern numbered(R"(^\s*#01\d[ :])");
+  if (contains(text, "#01") && !numbered.occurs_in(text)) {
     text = replace_all(text, kSyslogEscapes);
   }
   if (contains(text, "[")) text = without_colours(text);

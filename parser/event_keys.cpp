@@ -1,5 +1,7 @@
 #include "parser/event_keys.h"
 
+#include <utility>
+
 #include "correlate/addresses.h"
 #include "parser/stamp.h"
 
@@ -63,7 +65,6 @@ Key EventKeys::key_of_process(const Crash& crash, std::int64_t seconds) {
 
 void EventKeys::identify_process(Crash& crash) {
   Event& event = crash.event;
-  ++count_;
   event.key = key_of_process(crash, 0);
   event.evidence = {.basis = Basis::process, .opening = opening_of(event.key)};
   if (crash.fault_address) {
@@ -75,7 +76,11 @@ void EventKeys::identify(Draft& draft) {
   Crash& crash = draft.crash;
   Event& event = crash.event;
   Evidence& evidence = event.evidence;
+  // A death with no stack must leave the keys of the traces after it as release 0.1 made them.
+  const bool is_new_kind =
+      crash.frames.empty() || draft.format->leads || draft.format == &guessed_format();
   if (!event.host.empty() && event.pid) {
+    count_ += static_cast<int>(!is_new_kind);
     identify_process(crash);
     const std::optional<Stamp> stamp = draft.prints_time ? std::nullopt : find_stamp(draft.prefix);
     if (stamp || draft.prints_time) {
@@ -90,8 +95,10 @@ void EventKeys::identify(Draft& draft) {
   } else if (identity_.by_content) {
     identify_by_content(draft);
   } else if (!identity_.client_id.empty()) {
-    event.key = builder_.add(identity_.client_id).add(count_++).take();
-    builder_.add(draft.position).add(crash.exception).add(crash.message);
+    builder_.add(identity_.client_id);
+    event.key =
+        (is_new_kind ? builder_.add(count_).add(new_kinds_++) : builder_.add(count_++)).take();
+    builder_.add(draft.position.hash).add(crash.exception).add(crash.message);
     evidence = {.basis = Basis::position,
                 .detail = detail_of("", builder_.take()),
                 .opening = opening_of(event.key)};
@@ -107,10 +114,11 @@ void EventKeys::identify_by_content(Draft& draft) {
   Event& event = draft.crash.event;
   Evidence& evidence = event.evidence;
   // One flattened line may hold many traces.
-  traces_in_line_ = draft.position == last_position_ ? traces_in_line_ + 1 : 0;
-  last_position_ = draft.position;
-  event.key = builder_.add(draft.position).add(traces_in_line_).take();
-  evidence = {.basis = Basis::content, .opening = opening_of(draft.opening)};
+  auto& [position, count] = crash.frames.empty() ? last_death_ : last_trace_;
+  count = std::exchange(position, draft.position.hash) == draft.position.hash ? count + 1 : 0;
+  builder_.add(draft.position.hash).add(count);
+  event.key = (crash.frames.empty() ? builder_.add("no stack") : builder_).take();
+  evidence = {.basis = Basis::content, .opening = opening_of(draft.opening.hash)};
   if (!crash.tail_missing) {
     // Python's exception stands below the last frame, where the key ends.
     builder_.add(crash.exception).add(crash.message.substr(0, crash.message.find('\n')));
@@ -123,6 +131,7 @@ void EventKeys::identify_by_content(Draft& draft) {
   const std::int64_t seconds = draft.prints_time ? seconds_of(event.time) : stamp->seconds();
   builder_.add(seconds).add(stamp ? stamp->text : "").add(draft.writer);
   add_frames(builder_.add(find_stamp(draft.prefix) ? "" : draft.stamped_line), crash.frames);
+  if (crash.frames.empty()) builder_.add(crash.text).add(event.rank.value_or(-1));
   const Key look = builder_.take();
   // Workers may fail alike at one time. Where time goes back, another copy of the log begins.
   constexpr std::int64_t kLongestOverlap = 5;

@@ -17,18 +17,18 @@ class EventKeys {
   /// From its prefix, or the line above it.
   void read_time(Draft& draft) const;
   void identify(Draft& draft);
-  /// For a whole trace that names its host and pid, and no time.
-  void identify_process(Crash& crash);
 
  private:
+  void identify_process(Crash& crash);
   Key key_of_process(const Crash& crash, std::int64_t seconds);
   void identify_by_content(Draft& draft);
 
   Parser::Identity identity_;
   KeyBuilder builder_;
   std::uint64_t count_ = 0;
-  Key last_position_;
-  std::uint64_t traces_in_line_ = 0;
+  std::uint64_t new_kinds_ = 0;
+  std::pair<Key, std::uint64_t> last_trace_;  ///< Its line, and how many came before it in that.
+  std::pair<Key, std::uint64_t> last_death_;
   std::int64_t latest_seconds_ = 0;
   std::unordered_map<Key, std::uint32_t> equals_;  ///< How many traces had each time and frames.
 };

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "parser/catalog.h"
 #include "parser/decode.h"
 #include "parser/format.h"
 #include "proto/pattern.h"
@@ -19,10 +20,10 @@ struct Breaks {
 };
 
 const Breaks& breaks_of(size_t format_index) {
-  static std::vector<Breaks> all(all_formats().size());
+  static std::vector<Breaks> all(coded_formats().size());
   Breaks& breaks = all[format_index];
   std::call_once(breaks.compiled, [&] {
-    const Format& format = *all_formats()[format_index];
+    const Format& format = *coded_formats()[format_index];
     if (!format.line_start.empty()) breaks.start.emplace(format.line_start);
     if (!format.line_end.empty()) breaks.end.emplace(format.line_end);
   });
@@ -37,8 +38,9 @@ std::vector<size_t> grammar_cuts(std::string_view text, const MarkerHits& marker
       cuts.push_back(found.*side);
     }
   };
-  for (size_t i = 0; i < all_formats().size(); ++i) {
-    if ((markers.formats >> i & 1) == 0) continue;
+  const size_t first_coded = catalog().formats().size() - coded_formats().size();
+  for (size_t i = 0; i < coded_formats().size(); ++i) {
+    if (!markers.readers[first_coded + i]) continue;
     cut_at(breaks_of(i).start, &Match::start);
     cut_at(breaks_of(i).end, &Match::end);
   }

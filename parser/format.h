@@ -4,6 +4,7 @@
 // nothing about prefixes, quoting, wrapping or ranks.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -47,17 +48,23 @@ struct Piece {
   std::optional<int> index;
   bool counts_down = false;       ///< Frames may be printed outermost first, from any number.
   bool guessed = false;           ///< Only its place in a trace says what this line is.
+  bool is_guess = false;          ///< No format reads it, but it has the look of a frame.
+  bool is_retold = false;         ///< Another process prints this trace again.
   bool begins = false;            ///< It can't continue the open trace.
   bool restarts = false;          ///< This frame begins another stack of the open trace.
   bool unlabelled = false;        ///< Its process's label was torn off, and came as a filler.
   bool crashing = false;          ///< This section is the failure's own stack.
-  std::string label;              ///< Of a section.
+  std::string label;              ///< Of a section. A filler's is kept for the next line.
   std::optional<StackRole> role;  ///< Of a section, if not the format's usual.
   Frame content;                  ///< Of a frame or a location.
   Cause cause;
   std::string_view host;
   std::string_view program;
   std::string_view thread;
+  std::string_view test;
+  std::string_view job;
+  std::string_view step;
+  std::string_view ranks;  ///< One, or a list such as "0-3,7".
   std::optional<std::int64_t> pid;
   std::optional<std::int64_t> tid;
   std::optional<Time> time;
@@ -85,17 +92,20 @@ struct Section {
 /// A failure's report, as far as it has been read.
 struct Trace {
   const Format* format = nullptr;
-  Crash crash;  ///< Its frames are in `sections` until the report ends.
+  Crash crash;     ///< Its frames are in `sections` until the report ends.
+  Cause preamble;  ///< What the lines above it said.
   std::vector<Section> sections{1};
   std::optional<std::int64_t> tid;
   std::optional<int> first_index;  ///< In the last section.
   std::optional<int> last_index;
   Piece::Kind last_kind = Piece::none;
+  std::string carried;  ///< The label of the last piece, if that was a filler.
   size_t frame_indent = 0;
   int strays = 0;  ///< Lines of other text since its last piece.
   bool has_head = false;
   bool is_announced = false;  ///< It has had its header.
   bool has_end = false;
+  bool is_witnessed = false;  ///< Another process printed it: a shell, a launcher, the kernel.
 
   [[nodiscard]] const std::vector<Frame>& frames() const { return sections.back().frames; }
   [[nodiscard]] bool has_frames() const { return sections.size() > 1 || !frames().empty(); }
@@ -115,19 +125,24 @@ struct Format {
 
   /// Reads one line. `open` is the trace of this format that the line most likely continues, if
   /// there is one. Returns false, with `piece` in any state, if the line isn't this format's.
-  bool (*read)(std::string_view line, const Trace* open, Piece& piece) = nullptr;
+  std::function<bool(std::string_view line, const Trace* open, Piece& piece)> read;
 
   /// Optional. Finds the failure's message in the unclaimed lines above a trace, nearest last.
   /// Returns how many of the last lines it spans.
-  size_t (*read_preamble)(std::span<const std::string_view> lines, Cause& cause) = nullptr;
+  std::function<size_t(std::span<const std::string_view> lines, Cause& cause)> read_preamble;
 
   /// Optional. Puts frames innermost first, marks the crashing section and the like, at the end.
   /// Returns false if this was no crash after all.
-  bool (*finish)(Trace& trace) = nullptr;
+  std::function<bool(Trace& trace)> finish;
 
   int patience = 200;           ///< How many lines of other text may stand between two pieces.
   bool has_end_marker = false;  ///< So a trace without an `end` is cut off.
   bool line_by_line = false;    ///< Lines are written one by one, so processes interleave them.
+  bool any_handler = false;     ///< A program's own signal handler may call it, and has any name.
+  bool stackless = false;       ///< A head with a cause tells of a death even if no frame follows.
+  bool leads = false;  ///< While its trace is open, it reads a line before other formats do.
+  /// Its markers are common words, so they count only on a line that it reads.
+  bool has_weak_markers = false;
 
   // What its crashes say of themselves; see `Crash`.
   Unwinder unwinder = Unwinder::backtrace;
@@ -137,7 +152,10 @@ struct Format {
   bool dynamic_symbols = false;
 };
 
-/// Every format. Where two can read a line, the earlier one has it.
-std::span<const Format* const> all_formats();
+/// The formats that are written in C++. Where two can read a line, the earlier one has it.
+std::span<const Format* const> coded_formats();
+
+/// It stands for every printer that we don't know.
+const Format& guessed_format();
 
 }  // namespace crashfold

@@ -53,7 +53,7 @@ void mark_trampoline(std::vector<Frame>& frames, size_t depth) {
   if (depth + 1 < frames.size()) frames[depth + 1].pc = Pc::interrupted;
 }
 
-void mark_interrupted(Crash& crash) {
+void mark_interrupted(Crash& crash, bool is_from_any_handler) {
   std::vector<Frame>& frames = crash.frames;
   bool is_marked = false;
   for (size_t i = 0; i < frames.size(); ++i) {
@@ -61,8 +61,6 @@ void mark_interrupted(Crash& crash) {
       mark_trampoline(frames, i);
     is_marked |= frames[i].pc == Pc::trampoline || frames[i].pc == Pc::interrupted;
   }
-  const bool is_from_any_handler = crash.format == "glibc" || crash.format == "llvm" ||
-                                   (crash.format == "dmlc" && !crash.signal.empty());
   if (is_marked || !is_from_any_handler) return;
 
   // The program's own handler can have any name, so look for the first frame of libc below it.

@@ -20,4 +20,13 @@ constexpr size_t kOpenTraces = 12288;
 /// The memory for the frames of those reports, likewise.
 constexpr size_t kOpenBytes = 24 << 20;
 
+/// With more labelled ranks printing at once, their lines are sorted before they are read.
+constexpr size_t kWritersAtOnce = 100;
+/// The memory for those lines, and for a log system's export, unless the caller allows less.
+constexpr size_t kSortedBytes = 1 << 30;
+/// How many lines below a marker are read. More than the unwrapper looks ahead.
+constexpr size_t kLinesBelowMarker = 40;
+/// Ranks that one line of a launcher may name.
+constexpr size_t kRanksInLine = 1024;
+
 }  // namespace crashfold::limits

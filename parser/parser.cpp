@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "correlate/second_handlers.h"
 #include "parser/assembler.h"
-#include "parser/event_keys.h"
+#include "parser/exports/exports.h"
 #include "parser/limits.h"
+#include "parser/outlet.h"
 #include "parser/prefix.h"
 #include "parser/scanner.h"
 #include "parser/storm.h"
@@ -24,54 +24,73 @@ constexpr size_t kBytesSniffed = 4096;
 
 class Parser::Pipeline {
  public:
-  Pipeline(Sink sink, Identity identity) : sink_(std::move(sink)), keys_(std::move(identity)) {}
+  Pipeline(Sink sink, Identity identity) : outlet_(std::move(sink), std::move(identity)) {}
 
   void feed(std::string_view bytes) {
     if (sniffed_ < kBytesSniffed) {
       is_binary_ |= contains(bytes.substr(0, kBytesSniffed - sniffed_), {"\0", 1});
       sniffed_ += bytes.size();
     }
-    scanner_.feed(bytes);
+    exports_.feed(bytes);
+    if (assembler_.is_idle() && unwrapper_.ahead().empty() && !unwrapper_.is_sorting())
+      outlet_.witnesses().advance(scanner_.offset());
   }
 
   void flush() {
-    unwrapper_.drain();
+    catch_up();
     assembler_.flush(false);
+    outlet_.witnesses().settle();
   }
 
   [[nodiscard]] size_t held_bytes() const {
-    return scanner_.held_bytes() + unwrapper_.held_bytes() + assembler_.held_bytes() +
-           storm_.held_bytes();
+    return exports_.held_bytes() + scanner_.held_bytes() + unwrapper_.held_bytes() +
+           assembler_.held_bytes() + storm_.held_bytes() + outlet_.held_bytes();
   }
 
   void pause(std::chrono::steady_clock::time_point now) {
     // The next line may be the rest of a wrapped one, so a trace's lines get a moment to come.
     constexpr std::chrono::milliseconds kMoment{150};
-    if (!unwrapper_.ahead().empty()) {
+    if (!unwrapper_.ahead().empty() || exports_.held_bytes() > 0) {
       if (!paused_at_) paused_at_ = now;
       if (now - *paused_at_ < kMoment) return;
     }
     paused_at_.reset();
-    unwrapper_.drain();
+    catch_up();
     assembler_.flush_quiet(now);
+    outlet_.witnesses().settle();
   }
 
   ParseSummary leave() {
-    unwrapper_.drain();
+    catch_up();
     assembler_.flush_quiet(std::nullopt);
-    summary_.signals_without_trace = assembler_.signals_without_trace();
-    if (assembler_.oldest() != nullptr) {
-      summary_.warnings.emplace_back(
-          "ends in a trace that may be unfinished, which is left for the next ingest");
-    }
-    return std::move(summary_);
+    outlet_.witnesses().settle();
+    if (assembler_.oldest() != nullptr)
+      warn("ends in a trace that may be unfinished, which is left for the next ingest");
+    return std::move(outlet_.summary());
   }
 
-  void catch_up() { unwrapper_.drain(); }
+  void catch_up() {
+    exports_.catch_up();
+    scanner_.catch_up();
+    unwrapper_.drain();
+  }
 
   void keep_printings_apart() {
-    drops_repeats_ = false;
+    keeps_apart_ = true;
+    exports_.limit(0);
+    unwrapper_.limit_sorting(0);
     assembler_.keep_printings_apart();
+    outlet_.keep_printings_apart();
+  }
+
+  void read_as_one_job() {
+    scanner_.count_lines();
+    outlet_.witnesses().hold_all();
+  }
+
+  void limit_memory(size_t bytes) {
+    exports_.limit(bytes);
+    unwrapper_.limit_sorting(bytes);
   }
 
   [[nodiscard]] Backlog backlog() const {
@@ -87,93 +106,90 @@ class Parser::Pipeline {
   }
 
   ParseSummary finish() {
+    exports_.finish();
     scanner_.finish();
     unwrapper_.finish();
     assembler_.flush(true);
-    summary_.signals_without_trace = assembler_.signals_without_trace();
-    if (is_binary_)
-      summary_.warnings.emplace_back("holds binary data; only its plain text was read");
+    outlet_.witnesses().settle();
+    if (is_binary_ && !exports_.is_export())
+      warn("holds binary data; only its plain text was read");
+    if (!exports_.problem().empty()) warn(exports_.problem());
     if (scanner_.cut_a_line()) {
-      summary_.warnings.push_back(
+      warn(
           fmt::format("a line is longer than {} MB and was read in parts; a trace across a cut may "
                       "be incomplete",
                       limits::kLineBytes >> 20));
     }
-    return std::move(summary_);
+    if (assembler_.dropped_halves() > 0) {
+      warn(
+          fmt::format("more traces are interleaved than can be held at once, so some are cut "
+                      "short, and {} parts of them are left out.\n"
+                      "  Give each rank a file of its own: mpirun --output-filename DIR, or srun "
+                      "--output=%t.log",
+                      assembler_.dropped_halves()));
+    }
+    return std::move(outlet_.summary());
   }
 
  private:
-  void give_out(Draft& draft) {
-    Crash& crash = draft.crash;
-    mark_uncertain_frames(draft);
-    read_prefix(draft.prefix, crash.event);
-    keys_.read_time(draft);
-    if (is_reprint(crash)) return;
-    keys_.identify(draft);
-    ++summary_.crashes;
-    sink_(std::move(crash));
+  void warn(std::string warning) { outlet_.summary().warnings.push_back(std::move(warning)); }
+
+  void gap() {
+    unwrapper_.drain();
+    assembler_.gap();
   }
 
-  bool is_reprint(const Crash& crash) {
-    return drops_repeats_ && !crash.event.host.empty() && crash.event.pid &&
-           handlers_.is_reprint(crash);
+  Scanner::Shortcut read_storm(std::string_view text) {
+    if (keeps_apart_) return {};
+    storm_text_ = text;
+    const size_t taken = storm_.read(text, scanner_.offset(), assembler_.traces_begun());
+    unwrapper_.pass_over(text.substr(0, taken));
+    return {taken, storm_.wants_more()};
   }
 
-  /// Reads the clean reports that stand between two others. The first and the last of a run go the
-  /// long way, since the text around them may say more. Returns how many bytes it has read.
-  size_t read_storm(std::string_view text, std::uint64_t offset) {
-    if (!drops_repeats_ || !text.starts_with('[') || !storm_.scan(text, report_)) return 0;
-    const auto find_next = [&](size_t end) {
-      const std::optional<size_t> gap = Storm::gap_before_report(text.substr(end));
-      next_report_ = gap ? std::optional(offset + end + *gap) : std::nullopt;
-      return gap ? end + *gap : text.size();
+  void read_stencilled(const Stencil& stencil, const Stencil::Filling& filling) {
+    Draft& draft = stencilled_;
+    stencil.read(filling, draft);
+    const auto position_at = [&](size_t offset) {
+      const std::string_view passed =
+          storm_text_.substr(0, filling.text.data() + offset - storm_text_.data());
+      storm_text_.remove_prefix(passed.size());
+      return scanner_.pass(passed);
     };
-    const bool follows_one = next_report_ == offset;
-    size_t done = 0;
-    Crash crash;
-    for (size_t next = find_next(report_.text.size());
-         follows_one && storm_.scan(text.substr(next), following_);
-         next = find_next(done + report_.text.size())) {
-      if (done == 0) unwrapper_.drain();
-      // NOLINTNEXTLINE(bugprone-use-after-move): it is assigned to, which reuses what the sink
-      // left.
-      if ((done == 0 && !assembler_.settle("ucx")) || !storm_.read(report_, crash)) break;
-      if (!is_reprint(crash)) {
-        keys_.identify_process(crash);
-        ++summary_.crashes;
-        sink_(std::move(crash));
-      }
-      done = next;
-      std::swap(report_, following_);
+    // Only a trace that names no process is known by its place, and finding that takes time.
+    if (const Event& event = draft.crash.event; event.host.empty() || !event.pid) {
+      const auto [opening, last_frame] = stencil.key_lines(filling);
+      draft.opening = position_at(std::min(opening, last_frame));
+      draft.position = position_at(last_frame);
+      draft.writer = writer_of(draft.prefix);
     }
-    unwrapper_.pass_over(text.substr(0, done));
-    return done;
+    draft.end =
+        scanner_.offset() + (filling.text.data() + filling.text.size() - storm_text_.data());
+    outlet_.add(draft);
   }
 
-  Sink sink_;
-  EventKeys keys_;
-  SecondHandlers handlers_;
-  ParseSummary summary_;
-  Assembler assembler_{[this](Draft& draft) { give_out(draft); }};
-  Unwrapper unwrapper_{assembler_};
-  Scanner scanner_{{
-      .line = [this](std::string_view line,
-                     const Position& at) { return unwrapper_.add(line, at); },
-      .shortcut = std::bind_front(&Pipeline::read_storm, this),
-      .gap =
-          [this] {
-            unwrapper_.drain();
-            assembler_.gap();
-          },
+  Outlet outlet_;
+  Assembler assembler_{[this](Draft& draft) {
+    mark_uncertain_frames(draft);
+    outlet_.add(draft);
   }};
-  Storm storm_;
-  CleanReport report_;
-  CleanReport following_;
-  std::optional<std::uint64_t> next_report_;  ///< Where one would follow the latest clean report.
+  Unwrapper unwrapper_{assembler_};
+  Scanner scanner_{{.line = std::bind_front(&Unwrapper::add, &unwrapper_),
+                    .shortcut = std::bind_front(&Pipeline::read_storm, this),
+                    .gap = [this] { gap(); }}};
+  Exports exports_{scanner_, unwrapper_, [this] { gap(); }};
+  Storm storm_{{.settle =
+                    [this](const Format& format) {
+                      unwrapper_.drain();
+                      return assembler_.settle(format);
+                    },
+                .report = std::bind_front(&Pipeline::read_stencilled, this)}};
+  std::string_view storm_text_;  ///< What the scanner has yet to pass.
+  Draft stencilled_;             ///< It keeps its memory from one report to the next.
   std::optional<std::chrono::steady_clock::time_point> paused_at_;
   size_t sniffed_ = 0;
   bool is_binary_ = false;
-  bool drops_repeats_ = true;
+  bool keeps_apart_ = false;
 };
 
 Parser::Parser(Sink sink) : Parser(std::move(sink), {}) {}
@@ -188,6 +204,8 @@ void Parser::pause(std::chrono::steady_clock::time_point now) { pipeline_->pause
 ParseSummary Parser::leave() { return pipeline_->leave(); }
 void Parser::catch_up() { pipeline_->catch_up(); }
 void Parser::keep_printings_apart() { pipeline_->keep_printings_apart(); }
+void Parser::read_as_one_job() { pipeline_->read_as_one_job(); }
+void Parser::limit_memory(size_t bytes) { pipeline_->limit_memory(bytes); }
 Parser::Backlog Parser::backlog() const { return pipeline_->backlog(); }
 ParseSummary Parser::finish() { return pipeline_->finish(); }
 

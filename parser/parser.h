@@ -19,12 +19,12 @@ constexpr std::string_view kAnnotationMark = "  ⇒ ";
 /// What a text held besides its crashes.
 struct ParseSummary {
   std::uint64_t crashes = 0;
-  std::uint64_t signals_without_trace = 0;  ///< Processes that announced a crash but no stack.
+  std::uint64_t signals_without_trace = 0;  ///< Those crashes that have a signal but no frames.
   std::vector<std::string> warnings;        ///< Binary data, a limit that was reached…
 };
 
 /// Finds the crashes in a stream of text. How the text is cut into pieces makes no difference, no
-/// text makes it throw, and its memory doesn't grow with the stream. An idle parser is small.
+/// text makes it throw, and its memory is bounded. An idle parser is small.
 ///
 /// A crash has what was printed: a native frame's name is in `symbol`, for the symbolizer to
 /// demangle. Its `event.key` follows docs/counting.md.
@@ -64,6 +64,13 @@ class Parser {
   /// For a caller that follows the text rather than counts crashes: a failure that is printed
   /// twice is given out twice, each time as soon as it ends.
   void keep_printings_apart();
+  /// For a caller that asks why a job failed: crashes get their `quotes`, and all wait for the
+  /// stream's end, since a launcher's verdict may come at any distance.
+  void read_as_one_job();
+
+  /// For what it sorts before reading it: interleaved ranks, and exports. A gigabyte, if not set.
+  void limit_memory(size_t bytes);
+
   [[nodiscard]] Backlog backlog() const;
   /// About how much memory the unfinished lines and traces take.
   [[nodiscard]] size_t held_bytes() const;

@@ -26,6 +26,9 @@ bool ends_a_stack(const Draft& draft) {
 
 std::chrono::milliseconds patience_for(const Draft& draft, bool is_followed) {
   if (draft.is_closed) return kForSequel;
+  // Some handlers call a debugger, or symbolize, between a death's words and its stack.
+  if (!draft.has_frames())
+    return draft.is_witnessed ? kForSequel : draft.death != nullptr ? kWhenUnsure : kWhenCutOff;
   if (draft.format->has_end_marker || draft.empty_slots > 0) return kWhenCutOff;
   if (is_followed || ends_a_stack(draft)) return kForSequel;
   if (draft.frames().empty()) return kWhenCutOff;

@@ -70,13 +70,26 @@ bool counts_on(std::string_view earlier, std::string_view later) {
 
 void read_prefix(std::string_view prefix, Event& event) {
   static const Pattern rank(
-      R"((?i)\[(?:rank[ :]?|default|[\w.@-]+,)(\d+)\]|(?:^|\s)(?:(\d+):|\[(\d+)\])\s*$)");
-  static const Pattern syslog(R"(\d\d:\d\d:\d\d\S* ([\w.-]+) [\w.@-]+\[\d+\]:)");
+      R"((?i)\[(?:rank[ :]?|default|[\w.@-]+,)(\d+)\]|(?:^|\s)(?:(\d+):|\[(\d+)\](?:PETSC ERROR:|<std\w+>:)?)\s*$)");
+  static const Pattern syslog(
+      R"(\d\d:\d\d:\d\d\S* ([\w.-]+) (?:[\w.@-]+\[\d+\]:|kernel:|\S+ [\d-]+ \S+ [-\[]))");
   if (prefix.empty()) return;
-  if (const Match found = rank.search(prefix); found && !event.rank) {
+  if (const Match found = event.rank ? Match() : rank.search(prefix)) {
     event.rank = parse_number(std::max({found[1], found[2], found[3]}));
   }
-  if (const Match found = syslog.search(prefix); found && event.host.empty()) event.host = found[1];
+  if (event.host.empty()) event.host = syslog.search(prefix)[1];
+}
+
+bool is_quoted(std::string_view lead) {
+  static const Pattern quoting(
+      R"(^\s*(?://|/?\*\s|#\s|[-+o.]\s|\.\. |\(|\d{5,}\s)|["`]|\s'|\w\([^)]*$|\s//\s|/\*|(?:\b[A-Za-z]?[a-z]+|[,=('])\s*$)"
+      R"(|\b[a-z]+ [a-z]+ [a-z]+\b)");
+  return !lead.empty() && quoting.occurs_in(lead);
+}
+
+size_t label_length(std::string_view line) {
+  static const Pattern label(R"(^(\s*\d+:|\[\d+\]|\[rank\d+\]:) )");
+  return label.search(line)[1].size();
 }
 
 }  // namespace crashfold

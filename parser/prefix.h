@@ -24,4 +24,11 @@ bool counts_on(std::string_view earlier, std::string_view later);
 /// Fills in the rank and host that a prefix gives and `event` lacks.
 void read_prefix(std::string_view prefix, Event& event);
 
+/// Whether the text before some words shows that they are only quoted: in a sentence, in a string
+/// or in a comment.
+bool is_quoted(std::string_view lead);
+
+/// The length of the launcher's label that `line` begins with, such as "12:" or "[rank3]:". Or 0.
+size_t label_length(std::string_view line);
+
 }  // namespace crashfold

@@ -12,7 +12,7 @@ bool RankTags::has_tag(std::string_view text) { return contains(text, "]<std"); 
 
 std::vector<Line> RankTags::mend(const Line& line) {
   static const Pattern tag(R"(((?:[A-Z][a-z]{2} ){2} ?\d\d? \d\d:\d\d:\d\d \d{4})?)"
-                           R"((\[[\w.@-]+,\d+\])<std(?:err|out|diag)>:)");
+                           R"((\[(?:[\w.@-]+,)?\d+\])<std(?:err|out|diag)>:)");
   const std::string_view text = line.text;
   Match current = tag.search(text);
   if (!current) return {line};
@@ -24,7 +24,11 @@ std::vector<Line> RankTags::mend(const Line& line) {
     const Match next = tag.search(text, current.end);
     const auto [entry, is_new] = unfinished_.try_emplace(std::string(current[2]));
     Line& mended = entry->second;
-    if (is_new) mended = {.tag = entry->first, .lead = lead.substr(0, 256).append(current[1])};
+    if (is_new)
+      mended = {.tag = entry->first,
+                .lead = lead.substr(0, 256).append(current[1]),
+                .record_time = line.record_time,
+                .envelope = line.envelope};
     mended.text += text.substr(current.end, (next ? next.start : text.size()) - current.end);
     mended.position = line.position;
     mended.width = line.width;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "parser/assembler.h"
+#include "parser/catalog.h"
 #include "parser/prefix.h"
 #include "proto/text.h"
 
@@ -39,7 +40,7 @@ void Recognizer::read(const Line& line, Reading& reading) const {
 }
 
 bool Recognizer::read_body(const Line& line, Reading& reading) const {
-  const auto formats = all_formats();
+  const auto formats = catalog().formats();
   const auto try_format = [&](const Format* format) {
     if (reading.format != nullptr) reading.piece = {};
     reading.format = format;
@@ -47,13 +48,14 @@ bool Recognizer::read_body(const Line& line, Reading& reading) const {
                         reading.piece);
   };
   const auto has_marker = [&](const Format* format) {
-    return (line.markers.formats >> (std::ranges::find(formats, format) - formats.begin()) & 1) !=
-           0;
+    return line.markers.readers[std::ranges::find(formats, format) - formats.begin()];
   };
   if (!reading.body.empty()) {
     // Formats look alike, so the one being read goes first, unless it is the catch-all.
     const Format* current = assembler_.current_format(reading.writer);
-    const bool goes_first = current != nullptr && current != formats.back() && has_marker(current);
+    if (current == &guessed_format()) current = nullptr;
+    const bool goes_first =
+        current != nullptr && current != formats.back() && (current->leads || has_marker(current));
     if (goes_first && try_format(current) &&
         (!reading.piece.guessed || assembler_.awaits_frame_text(reading.writer))) {
       return true;
@@ -64,8 +66,8 @@ bool Recognizer::read_body(const Line& line, Reading& reading) const {
       return true;
     }
     const Format* catch_all = formats.back();
-    for (const Format* format : formats.first(formats.size() - 1)) {
-      if (format != current && has_marker(format) && try_format(format)) return true;
+    for (size_t i = 0; line.markers && i + 1 < formats.size(); ++i) {
+      if (line.markers.readers[i] && formats[i] != current && try_format(formats[i])) return true;
     }
     if (!goes_first && current != nullptr && try_format(current) && !reading.piece.guessed)
       return true;
@@ -75,6 +77,13 @@ bool Recognizer::read_body(const Line& line, Reading& reading) const {
   if (reading.format != nullptr) reading.piece = {};
   reading.format = nullptr;
   return false;
+}
+
+bool Recognizer::may_be_described(const Line& line) const {
+  const Format* current = assembler_.current_format(last_writer_);
+  const size_t described = catalog().formats().size() - coded_formats().size();
+  return (current != nullptr && current->leads) ||
+         (line.markers.readers << (kMostReaders - described)).any();
 }
 
 bool Recognizer::learn_prefix(const Reading& reading, std::string_view neighbour) {

@@ -27,6 +27,8 @@ class Recognizer {
 
   void read(const Line& line, Reading& reading) const;
 
+  [[nodiscard]] bool may_be_described(const Line& line) const;
+
   /// Takes the text before the piece's grammar for a prefix, if `neighbour` has one of its shape.
   bool learn_prefix(const Reading& reading, std::string_view neighbour);
   /// The line that was read last, for those that continue it.

@@ -13,7 +13,7 @@ constexpr std::uint64_t kLinesBetweenHeaders = 2;
 /// The open traces of one format, latest first.
 class OpenTraces {
  public:
-  OpenTraces(const Format& format, std::span<const DraftPtr> open) : format_(format), open_(open) {}
+  OpenTraces(const Format& format, const Drafts& open) : format_(format), open_(open) {}
 
   template <typename Predicate>
   Draft* latest(Predicate fits) const {
@@ -39,7 +39,7 @@ class OpenTraces {
 
  private:
   const Format& format_;
-  std::span<const DraftPtr> open_;
+  const Drafts& open_;
 };
 
 bool is_of_process(const Draft& draft, const Piece& piece) {
@@ -118,14 +118,22 @@ Draft* route_numbered(const Format& format, const Piece& piece, const OpenTraces
 
 }  // namespace
 
-Draft* route(const Format& format, const Piece& piece, std::span<const DraftPtr> open,
-             bool tangled) {
-  const OpenTraces traces(format, open);
+std::uint64_t process_of(const Format& format, std::string_view host, std::int64_t pid) {
+  return hash64(format.name) + 3 * hash64(host) + pid;
+}
+
+Draft* route(const Format& format, const Piece& piece, const Channel& channel) {
+  const OpenTraces traces(format, channel.open);
+  const bool tangled = channel.tangled;
   if (piece.kind == Piece::head || piece.begins) return nullptr;
   if (piece.restarts) return traces.latest();
   if (piece.kind == Piece::header) return route_header(piece, traces);
   if (piece.pid) {
-    Draft* own = traces.latest([&](const Draft& draft) { return is_of_process(draft, piece); });
+    const auto known = channel.by_process.find(process_of(format, piece.host, *piece.pid));
+    Draft* own =
+        known != channel.by_process.end()
+            ? known->second
+            : traces.latest([&](const Draft& draft) { return is_of_process(draft, piece); });
     if (own != nullptr) {
       const bool starts_over = piece.index && own->last_index && piece.index <= own->last_index;
       return starts_over ? nullptr : own;
@@ -142,7 +150,7 @@ Draft* route(const Format& format, const Piece& piece, std::span<const DraftPtr>
     });
     if (!labelled.empty() || piece.index == 0) return owner_of(piece.content, labelled, true);
   }
-  if (piece.index) return route_numbered(format, piece, traces, tangled, open.size() == 1);
+  if (piece.index) return route_numbered(format, piece, traces, tangled, channel.open.size() == 1);
   if (piece.kind == Piece::frame && piece.content.address && !piece.content.module.empty() &&
       !format.line_by_line) {
     Draft* latest = traces.latest();

@@ -14,7 +14,8 @@ constexpr int kLongestChain = 3;
 
 void absorb_sequels(Draft& draft, int depth) {
   while (const DraftPtr next = draft.sequel.lock()) {
-    if (!next->is_closed || next->is_dropped || draft.crash.other_stacks.size() > limits::kFrames) {
+    if (!next->is_closed || next->is_dropped || next->crash.frames.empty() ||
+        draft.crash.other_stacks.size() > limits::kFrames) {
       return;
     }
     if (depth < kLongestChain && next->format != draft.format) absorb_sequels(*next, depth + 1);

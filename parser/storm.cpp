@@ -1,183 +1,128 @@
 #include "parser/storm.h"
 
 #include <algorithm>
-#include <array>
 
-#include "parser/cause.h"
-#include "parser/decode.h"
+#include "parser/assembler.h"
 #include "parser/limits.h"
-#include "parser/markers.h"
-#include "parser/parser.h"
-#include "parser/rank_tags.h"
-#include "proto/text.h"
+#include "parser/untangle.h"
+#include "parser/unwrapper.h"
+#include "proto/json.h"
 
 namespace crashfold {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-constexpr size_t kMaxGapLines = 12;
-constexpr size_t kMaxModelBytes = 4 << 20;
-constexpr Address kPageMask = 0xfff;
+constexpr size_t kMostStencils = 128;
+constexpr size_t kSmallestWindow = 4 << 10;
+/// A lesson costs about as much as reading ten reports the long way.
+constexpr size_t kTracesBeforeStorm = 8;
+constexpr size_t kTracesForLesson = 200;
+constexpr size_t kTakenForLesson = 20;
 
-/// Takes the next whole line, without its ending.
-bool take_line(std::string_view& text, std::string_view& line) {
-  const size_t end = text.find('\n');
-  if (end == npos) return false;
-  line = text.substr(0, end);
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  text.remove_prefix(end + 1);
-  return true;
-}
-
-/// Takes a decimal number, and the blanks that pad it.
-std::optional<std::int64_t> take_number(std::string_view& text) {
-  text = trim_left(text);
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || number < 0) return std::nullopt;
-  text = trim_left({end, text.end()});
-  return number;
-}
-
-/// Takes "0x7f3a" off the end of `text`, if it ends so.
-std::optional<Address> take_last_address(std::string_view& text) {
-  static constexpr auto kDigits = [] {
-    std::array<std::int8_t, 256> digits{};
-    digits.fill(-1);
-    for (std::int8_t i = 0; i < 16; ++i) digits["0123456789abcdef"[i] & 0xff] = i;
-    return digits;
-  }();
-  Address address = 0;
-  size_t start = text.size();
-  for (int shift = 0; start > 0 && shift < 64 && kDigits[text[start - 1] & 0xff] >= 0; shift += 4) {
-    address |= static_cast<Address>(kDigits[text[--start] & 0xff]) << shift;
+std::vector<Draft> read_in_full(std::string_view text) {
+  std::vector<Draft> drafts;
+  Assembler assembler([&](Draft& draft) {
+    mark_uncertain_frames(draft);
+    drafts.push_back(draft);
+    drafts.back().sections = {};
+  });
+  Unwrapper unwrapper(assembler);
+  for (size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string_view::npos;
+       start = end + 1) {
+    unwrapper.add(text.substr(start, end - start), {.offset = end});
   }
-  if (start == text.size() || !text.substr(0, start).ends_with("0x")) return std::nullopt;
-  text = text.substr(0, start - 2);
-  return address;
+  unwrapper.finish();
+  assembler.flush(true);
+  std::ranges::sort(drafts, {}, [](const Draft& draft) { return draft.top.offset; });
+  return drafts;
 }
 
-/// Takes "[node07:4242:0:4242] Caught signal ".
-bool take_head(std::string_view& line, CleanReport& report, std::optional<std::int64_t>& tid) {
-  if (!consume(line, "[") || line.empty() || !is_letter(line[0])) return false;
-  const auto is_of_host = [](char c) { return is_word(c) || c == '-' || c == '.'; };
-  report.host = {line.begin(), std::ranges::find_if_not(line, is_of_host)};
-  line.remove_prefix(report.host.size());
-  const auto pid = consume(line, ":") ? take_number(line) : std::nullopt;
-  if (!pid || !consume(line, ":") || !take_number(line)) return false;
-  report.pid = *pid;
-  if (consume(line, ":")) {
-    tid = take_number(line);
-    if (!tid) return false;
-  }
-  return consume(line, "] Caught signal ");
+size_t start_of(const Draft& draft, std::string_view text) {
+  return text.substr(0, draft.top.offset).rfind('\n') + 1;
 }
 
-bool is_header_of(std::string_view line, std::optional<std::int64_t> tid) {
-  if (!consume(line, "==== backtrace ")) return false;
-  if (consume(line, "(tid:") && (!tid || take_number(line) != tid || !consume(line, ") "))) {
-    return false;
-  }
-  return line == "====";
-}
-
-void copy_lines(std::string_view text, std::string& lines) {
-  lines = text;
-  if (lines.ends_with("\r\n")) std::erase(lines, '\r');
-}
-
-/// UCX pads a frame's number to two columns, and prints no more than 64.
-bool is_frame(std::string_view line, size_t number) {
-  return line.size() > 3 && line[0] == (number < 10 ? ' ' : '0' + static_cast<int>(number / 10)) &&
-         line[1] == '0' + static_cast<int>(number % 10) && line[2] == ' ';
-}
-
-/// The full parser's reading, if it took each part of the report for what `scan` did.
-std::optional<Crash> model_of(const CleanReport& report) {
-  std::vector<Crash> crashes;
-  Parser parser([&](Crash&& crash) { crashes.push_back(std::move(crash)); });
-  parser.feed(report.text);
-  if (!parser.finish().warnings.empty() || crashes.size() != 1) return std::nullopt;
-  Crash& crash = crashes.front();
-  std::string lines;
-  copy_lines(report.text, lines);
-  const bool agrees = crash.format == "ucx" && crash.event.host == report.host &&
-                      crash.event.pid == report.pid && crash.text == lines &&
-                      crash.message.ends_with(report.fault_address) &&
-                      std::ranges::equal(crash.frames, report.addresses, {}, &Frame::address);
-  if (!agrees) return std::nullopt;
-  crash.message.resize(crash.message.size() - report.fault_address.size());
-  crash.text = {};
-  return std::move(crash);
+/// Whether it says all about itself, so that no line around it could add to it.
+bool is_whole(const Draft& draft) {
+  const Crash& crash = draft.crash;
+  return !crash.frames.empty() && !crash.head_missing && !crash.tail_missing &&
+         crash.warnings.empty() && !draft.is_witnessed && !draft.is_from_record &&
+         (!crash.signal.empty() || !crash.exception.empty() || !crash.message.empty());
 }
 
 }  // namespace
 
-bool Storm::scan(std::string_view text, CleanReport& report) {
-  std::string_view rest = text.substr(0, limits::kSampleBytes);
-  std::string_view line;
-  std::optional<std::int64_t> tid;
-  if (!take_line(rest, line) || !take_head(line, report, tid) || !line.ends_with(')')) return false;
-  line.remove_suffix(1);
-  report.fault_address = {};
-  if (std::string_view words = line; take_last_address(words) && words.ends_with("at address ")) {
-    report.fault_address = line.substr(words.size());
-    line = words;
+size_t Storm::read(std::string_view text, std::uint64_t offset, size_t traces) {
+  wants_more_ = false;
+  if (traces < kTracesBeforeStorm || offset < matched_end_) return 0;
+  const Stencil* stencil = match(text, current_);
+  if (stencil == nullptr) {
+    if (traces >= traces_at_lesson_ + kTracesForLesson)
+      lessons_left_ = std::max<std::int64_t>(lessons_left_, 3);
+    // The last lesson or match has said where the next report begins.
+    const bool is_due =
+        offset == next_lesson_ || (offset > next_lesson_ && traces > traces_at_lesson_);
+    if (lessons_left_ <= 0 || !is_due) return 0;
+    traces_at_lesson_ = traces;
+    learn(text, offset);
+    return 0;
   }
-  shape_.clear().add(line);
-  if (!take_line(rest, line) || !is_header_of(line, tid)) return false;
-
-  report.addresses.clear();
-  while (take_line(rest, line)) {
-    if (line.starts_with("===================") && line.find_first_not_of('=') == npos) {
-      report.text = {text.begin(), rest.begin()};
-      report.shape = shape_.take();
-      return !report.addresses.empty();
+  const Format& format = stencil->format();
+  size_t taken = 0;
+  while (matched_end_ == offset && matched_format_ == &format) {
+    const Stencil* next = match(text.substr(taken + current_.text.size()), following_);
+    // It stays in step, so the same text may come again with more behind it.
+    wants_more_ =
+        next == nullptr && text.size() - taken < 2 * current_.text.size() + kSmallestWindow;
+    if (wants_more_) {
+      next_lesson_ = matched_end_ = offset + taken;
+      return taken;
     }
-    if (!is_frame(line, report.addresses.size())) break;
-    std::string_view place = line.substr(0, line.size() - 1);
-    const auto address = line.ends_with(']') ? take_last_address(place) : std::nullopt;
-    report.addresses.push_back(address);
-    if (address) {
-      // A low address is an offset too, in a program that isn't position-independent.
-      shape_.add(place).add(*address >> 32 == 0 ? *address : *address | ~kPageMask);
-    } else {
-      shape_.add(line);
-    }
-  }
-  return false;
-}
-
-std::optional<size_t> Storm::gap_before_report(std::string_view text) {
-  std::string_view rest = text.substr(0, limits::kSampleBytes);
-  for (size_t lines = 0; lines <= kMaxGapLines; ++lines) {
-    CleanReport next;
-    std::optional<std::int64_t> tid;
-    if (std::string_view head = rest; take_head(head, next, tid)) return rest.data() - text.data();
-    std::string_view line;
-    if (!take_line(rest, line) || decode(line) || find_markers(line) || RankTags::has_tag(line))
+    if (next == nullptr || &next->format() != &format || (taken == 0 && !listener_.settle(format)))
       break;
-    if (Cause cause; read_last_words({&line, 1}, cause) > 0) break;
+    listener_.report(*stencil, current_);
+    lessons_left_ += static_cast<int>(++taken_ % kTakenForLesson == 0 &&
+                                      lessons_left_ < std::ssize(stencils_) + 24);
+    taken += current_.text.size();
+    stencil = next;
+    std::swap(current_, following_);
   }
-  return std::nullopt;
+  next_lesson_ = matched_end_ = offset + taken + current_.text.size();
+  matched_format_ = &format;
+  return taken;
 }
 
-bool Storm::read(const CleanReport& report, Crash& crash) {
-  if (model_bytes_ > kMaxModelBytes) *this = {};
-  const auto [model, unseen] = models_.try_emplace(report.shape);
-  if (unseen) {
-    model->second = model_of(report);
-    model_bytes_ += sizeof(Crash) + report.text.size() + report.addresses.size() * sizeof(Frame);
+const Stencil* Storm::match(std::string_view text, Stencil::Filling& filling) {
+  const auto found = std::ranges::find_if(
+      stencils_, [&](const auto& stencil) { return stencil->match(text, filling); });
+  if (found == stencils_.end()) return nullptr;
+  const Stencil* stencil = found->get();
+  if (found != stencils_.begin()) std::iter_swap(found, found - 1);
+  return stencil;
+}
+
+void Storm::learn(std::string_view text, std::uint64_t offset) {
+  std::vector<Draft> drafts;
+  size_t window = kSmallestWindow / 2;
+  while (drafts.size() < 3 && window < std::min(text.size(), limits::kSampleBytes))
+    drafts = read_in_full(text.substr(0, window *= 2));
+  if (text.size() > kSmallestWindow) --lessons_left_;
+  next_lesson_ = offset + std::min(window, text.size());
+  if (drafts.size() < 3) return;
+  const std::string_view report = text.substr(0, start_of(drafts[1], text));
+  next_lesson_ = offset + std::max<size_t>(report.size(), 1);
+  if (start_of(drafts[0], text) != 0 || !is_whole(drafts[0])) return;
+  const std::vector<Draft> alone = read_in_full(report);
+  if (alone.size() != 1 || to_json(alone[0].crash) != to_json(drafts[0].crash)) return;
+  if (std::ranges::any_of(stencils_,
+                          [&](const auto& stencil) { return stencil->widen(report, alone[0]); }))
+    return;
+  std::optional<Stencil> stencil = Stencil::of(report, alone[0]);
+  if (!stencil) return;
+  if (stencils_.size() == kMostStencils || held_bytes_ > limits::kOpenBytes / 4) {
+    held_bytes_ -= stencils_.back()->held_bytes();
+    stencils_.pop_back();
   }
-  if (!model->second) return false;
-  crash = *model->second;
-  crash.event.host = report.host;
-  crash.event.pid = report.pid;
-  crash.message += report.fault_address;
-  if (!report.fault_address.empty()) crash.fault_address = parse_hex(report.fault_address);
-  copy_lines(report.text, crash.text);
-  for (size_t i = 0; Frame& frame : crash.frames) frame.address = report.addresses[i++];
-  return true;
+  held_bytes_ += stencil->held_bytes();
+  stencils_.push_back(std::make_unique<Stencil>(std::move(*stencil)));
 }
 
 }  // namespace crashfold

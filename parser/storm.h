@@ -1,46 +1,52 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <functional>
+#include <memory>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
-#include "proto/crash.h"
+#include "parser/stencil.h"
 
 namespace crashfold {
 
-/// A whole UCX report, with no prefix and no other text in it. The views point into that text.
-struct CleanReport {
-  std::string_view text;
-  std::string_view host;
-  std::int64_t pid = 0;
-  std::string_view fault_address;  ///< As printed, if in hex.
-  std::vector<std::optional<Address>> addresses;
-  Key shape;  ///< Of all else, and of as much of each address as a reading depends on.
-};
-
-/// The short way through a dying job's log. Thousands of ranks print the same report but for host,
-/// pid and load addresses, so one of each shape is parsed in full, and the rest are copies of that.
+/// The short way through a dying job's log. Thousands of ranks print the same report but for some
+/// numbers, so a few are read in full, and the rest are matched against stencils cut from those.
 class Storm {
  public:
-  /// Whether `text` begins with a clean report.
-  bool scan(std::string_view text, CleanReport& report);
+  struct Listener {
+    /// Reports of this format are about to be taken. Returns false if what was read before forbids
+    /// it.
+    std::function<bool(const Format&)> settle;
+    std::function<void(const Stencil&, const Stencil::Filling&)> report;
+  };
 
-  /// How many bytes of harmless lines stand before the next report's first. Nothing if it is far,
-  /// or if a line might be part of a crash.
-  static std::optional<size_t> gap_before_report(std::string_view text);
+  explicit Storm(Listener listener) : listener_(std::move(listener)) {}
 
-  /// Makes `crash` what the parser makes of the report by itself, but for its key. False for an odd
-  /// report. It allocates nothing if `crash` still has the memory of the one before.
-  bool read(const CleanReport& report, Crash& crash);
+  /// Takes the reports that stand between two others at the start of `text`, which is at `offset`.
+  /// The first and the last of a run go the long way, since the text around them may say more.
+  /// `traces` counts those that have gone the long way. Returns how many bytes it has taken.
+  size_t read(std::string_view text, std::uint64_t offset, size_t traces);
 
-  [[nodiscard]] size_t held_bytes() const { return model_bytes_; }
+  /// Whether the last call stopped only because the text did.
+  [[nodiscard]] bool wants_more() const { return wants_more_; }
+  [[nodiscard]] size_t held_bytes() const { return held_bytes_; }
 
  private:
-  KeyBuilder shape_;
-  std::unordered_map<Key, std::optional<Crash>> models_;
-  size_t model_bytes_ = 0;
+  const Stencil* match(std::string_view text, Stencil::Filling& filling);
+  void learn(std::string_view text, std::uint64_t offset);
+
+  Listener listener_;
+  std::vector<std::unique_ptr<Stencil>> stencils_;  ///< Those in use drift to the front.
+  Stencil::Filling current_;
+  Stencil::Filling following_;
+  std::uint64_t matched_end_ = 0;  ///< Of the latest report that a stencil fit.
+  const Format* matched_format_ = nullptr;
+  std::uint64_t next_lesson_ = 0;
+  size_t traces_at_lesson_ = 0;
+  std::int64_t lessons_left_ = 24;  ///< Each report that is taken earns a part of one.
+  size_t taken_ = 0;
+  bool wants_more_ = false;
+  size_t held_bytes_ = 0;
 };
 
 }  // namespace crashfold

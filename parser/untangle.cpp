@@ -80,6 +80,7 @@ void enter_contest(Draft& draft, size_t depth) {
 }
 
 void mark_uncertain_frames(Draft& draft) {
+  if (draft.crash.frames.empty()) return;
   // Without numbers or addresses, frames and their positions can't be dealt out at all.
   const Frame& top = draft.crash.frames.front();
   bool is_uncertain = draft.is_crowded && (!draft.last_index || (!top.address && !top.offset));

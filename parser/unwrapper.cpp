@@ -5,8 +5,10 @@
 
 #include "parser/decode.h"
 #include "parser/flatten.h"
+#include "parser/last_words.h"
 #include "parser/limits.h"
 #include "parser/parser.h"
+#include "parser/prefix.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -38,45 +40,78 @@ bool is_valid(const Reading& reading) {
 
 }  // namespace
 
-bool Unwrapper::add(std::string_view raw, const Position& position) {
+size_t Unwrapper::add(std::string_view raw, const Position& position) {
   const size_t pieces_before = assembler_.pieces_read();
-  bool has_markers = false;
-  record_time_.clear();
+  size_t wanted = 0;
+  if (!envelope_) record_time_.clear();
   if (const std::optional<std::string> decoded = decode(raw, &record_time_)) {
     for (bool continues = false; const std::string_view text : split(*decoded, '\n')) {
-      has_markers |= enqueue(text, position, std::exchange(continues, true));
+      wanted = std::max(wanted, enqueue(text, position, std::exchange(continues, true)));
     }
   } else {
-    has_markers = enqueue(raw, position, false);
+    wanted = enqueue(raw, position, false);
   }
-  return has_markers || assembler_.pieces_read() != pieces_before;
+  return assembler_.pieces_read() != pieces_before ? limits::kLinesBelowMarker : wanted;
 }
 
-bool Unwrapper::enqueue(std::string_view text, const Position& position, bool continues) {
+void Unwrapper::begin_record(std::string time, std::shared_ptr<const Envelope> envelope) {
+  record_time_ = std::move(time);
+  envelope_ = std::move(envelope);
+}
+
+size_t Unwrapper::enqueue(std::string_view text, const Position& position, bool continues) {
   text = text.substr(0, text.find(kAnnotationMark));
   widths_[lines_added_++ % widths_.size()] = text.size();
   Line line{.position = position,
             .width = text.size(),
             .continues = continues,
-            .record_time = record_time_};
+            .record_time = record_time_,
+            .envelope = envelope_};
+  if (envelope_) line.tag = envelope_->stream;
   if (!spare_texts_.empty()) {
     line.text = std::move(spare_texts_.back());
     spare_texts_.pop_back();
   }
   line.text = unquoted(text);
   if (!RankTags::has_tag(line.text)) return enqueue(std::move(line));
-  for (Line& mended : rank_tags_.mend(line)) enqueue(std::move(mended));
-  return static_cast<bool>(find_markers(text));
+  size_t wanted = find_markers(text) ? limits::kLinesBelowMarker : 0;
+  for (Line& mended : rank_tags_.mend(line)) wanted = std::max(wanted, enqueue(std::move(mended)));
+  return wanted;
 }
 
-bool Unwrapper::enqueue(Line&& line) {
-  const MarkerHits markers = line.markers = find_markers(line.text);
+size_t Unwrapper::enqueue(Line&& line) {
+  line.markers = find_markers(line.text);
+  bool is_telling =
+      guesser_.foresee(line) || line.markers || tells_of_death(line.text, line.markers);
+  const size_t at_least = line.markers.readers.any() ? Guesser::kReach : 0;
+  if (most_sorted_ == 0 ||
+      (crowd_.empty() && assembler_.open_with_writers() <= limits::kWritersAtOnce)) {
+    push(std::move(line));
+  } else {
+    Reading parts;
+    recognizer_.split(line, parts);
+    is_telling |= crowd_.add(parts.writer, line);
+    if (crowd_.held_bytes() > most_sorted_) {
+      release_crowd();
+      assembler_.distrust_headless_traces();
+    }
+  }
+  return is_telling ? limits::kLinesBelowMarker : at_least;
+}
+
+void Unwrapper::push(Line&& line) {
   ahead_bytes_ += line.text.size();
   ahead_.push_back(std::move(line));
   while (ahead_.size() > kLinesAhead || (ahead_bytes_ > limits::kLineBytes && !ahead_.empty())) {
     read_next();
   }
-  return static_cast<bool>(markers);
+}
+
+void Unwrapper::release_crowd() {
+  while (!ahead_.empty()) read_next();
+  const std::unordered_set<std::string> begun = assembler_.open_writers();
+  crowd_.release([&](const std::string& writer) { return begun.contains(writer); },
+                 [&](Line&& line) { push(std::move(line)); });
 }
 
 void Unwrapper::pass_over(std::string_view text) {
@@ -91,6 +126,7 @@ void Unwrapper::pass_over(std::string_view text) {
 }
 
 void Unwrapper::drain() {
+  if (!crowd_.empty()) release_crowd();
   while (!ahead_.empty()) read_next();
   ahead_bytes_ = 0;
 }
@@ -104,12 +140,19 @@ void Unwrapper::read_next() {
   if (split_flattened()) return;
   Reading reading;
   recognizer_.read(ahead_.front(), reading);
-  if (learn_prefix(reading)) {
+  if (learn_prefix(reading) || learn_label(reading)) {
     recognizer_.read(ahead_.front(), reading);
     assembler_.resplit_strays(recognizer_);
   }
   if (!reading.piece || reading.piece.fit != Piece::closed) {
     if (join_hard_wrap(reading) || join_partial(reading)) return;
+  }
+  guesser_.reconsider(ahead_, reading);
+  if (reading.piece.is_guess && learn_prefix(reading)) {
+    assembler_.resplit_strays(recognizer_);
+    const size_t prefix_before = reading.prefix.size();
+    recognizer_.split(ahead_.front(), reading);
+    reading.piece.column -= std::min(reading.piece.column, reading.prefix.size() - prefix_before);
   }
   recognizer_.note_writer(reading);
   assembler_.add(ahead_.front(), reading);
@@ -131,13 +174,19 @@ void Unwrapper::drop_next(size_t count) {
 bool Unwrapper::split_flattened() {
   Line& line = ahead_.front();
   if (std::exchange(line.is_split, true) || line.markers.count < 2) return false;
+  if (line.text.size() < kWidestWrap && recognizer_.may_be_described(line)) {
+    // A described printer's line may look like two of another format's.
+    Reading whole;
+    recognizer_.read(line, whole);
+    if (whole.piece && whole.format->leads) return false;
+  }
   const std::vector<std::string_view> parts = unflatten(line.text, line.markers);
   if (parts.size() < 2) return false;
   std::vector<Line> lines;
   lines.reserve(parts.size());
   for (const std::string_view part : parts) {
     lines.push_back({std::string(part), line.tag, line.lead, line.position, 0, find_markers(part),
-                     line.continues || !lines.empty(), true, line.record_time});
+                     line.continues || !lines.empty(), true, line.record_time, line.envelope});
   }
   lines.back().width = line.width;
   drop_next(1);
@@ -152,6 +201,17 @@ bool Unwrapper::learn_prefix(const Reading& reading) {
   }
   // Behind a known prefix, what the line above shares with this one is as likely a label.
   return reading.prefix.empty() && recognizer_.learn_prefix(reading, previous_);
+}
+
+/// What stands before a death's words may be part of them, so only a launcher's label is learnt
+/// there.
+bool Unwrapper::learn_label(const Reading& reading) {
+  const Line& line = ahead_.front();
+  if (reading.piece || !reading.prefix.empty() || line.markers.readers.none()) return false;
+  const Reading labelled{.piece = {.kind = Piece::head, .column = label_length(line.text)},
+                         .body = line.text};
+  return labelled.piece.column > 0 && tells_of_death(line.text, line.markers) &&
+         learn_prefix(labelled);
 }
 
 /// A terminal leaves many lines at its width, and none beyond. `rest` follows the line in question.
@@ -173,6 +233,7 @@ bool Unwrapper::begins_a_line(const Line& line) const {
   Reading reading;
   recognizer_.read(line, reading);
   const Piece& piece = reading.piece;
+  if (!piece && assembler_.has_open_guess()) return looks_like_frame(reading.body, false);
   // The end of a wrapped frame can pass for a whole one, unless frames have numbers.
   return piece && !piece.guessed && (piece.kind != Piece::frame || piece.index) &&
          trim(reading.body.substr(0, piece.column)).empty();
@@ -187,6 +248,7 @@ Line Unwrapper::joined(const Line& head, std::string_view glue, std::string_view
   line.continues = head.continues;
   line.is_split = last.is_split;
   line.record_time = head.record_time;
+  line.envelope = head.envelope;
   return line;
 }
 
@@ -214,7 +276,9 @@ bool Unwrapper::join_hard_wrap(const Reading& reading) {
     // Where both halves are valid as they are, they were two lines.
     const bool both_stand = is_valid(whole) && rest.piece && !rest.piece.guessed;
     if (both_stand || !rest.prefix.empty() || begins_a_line(next)) break;
-    line = joined(line, "", next.text, next);
+    // Mail, whose lines are only by chance as wide as each other, drops the blank before a path.
+    line = joined(line, line.text.ends_with(" const") && next.text.starts_with('/') ? " " : "",
+                  next.text, next);
     whole = {};
     recognizer_.read(line, whole);
   }

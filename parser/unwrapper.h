@@ -6,6 +6,9 @@
 #include <vector>
 
 #include "parser/assembler.h"
+#include "parser/crowd.h"
+#include "parser/guesser.h"
+#include "parser/limits.h"
 #include "parser/line.h"
 #include "parser/rank_tags.h"
 #include "parser/recognizer.h"
@@ -18,8 +21,14 @@ class Unwrapper {
  public:
   explicit Unwrapper(Assembler& assembler) : assembler_(assembler), recognizer_(assembler) {}
 
-  /// Returns whether the line may be part of a trace.
-  bool add(std::string_view raw, const Position& position);
+  /// Returns how many more lines are wanted, since they may be parts of a trace.
+  size_t add(std::string_view raw, const Position& position);
+
+  /// The lines that are added from now on are of this record of an export.
+  void begin_record(std::string time, std::shared_ptr<const Envelope> envelope);
+
+  /// With 0, no lines are sorted; see `Crowd`.
+  void limit_sorting(size_t bytes) { most_sorted_ = bytes; }
   /// Notes the widths of whole lines that were read another way.
   void pass_over(std::string_view text);
   /// Hands on the lines that were held back to see what follows them.
@@ -28,11 +37,15 @@ class Unwrapper {
   void finish();
 
   [[nodiscard]] const std::deque<Line>& ahead() const { return ahead_; }
-  [[nodiscard]] size_t held_bytes() const { return ahead_bytes_; }
+  [[nodiscard]] size_t held_bytes() const { return ahead_bytes_ + crowd_.held_bytes(); }
+  [[nodiscard]] bool is_sorting() const { return !crowd_.empty(); }
 
  private:
-  bool enqueue(std::string_view text, const Position& position, bool continues);
-  bool enqueue(Line&& line);
+  size_t enqueue(std::string_view text, const Position& position, bool continues);
+  size_t enqueue(Line&& line);
+  void push(Line&& line);
+  void release_crowd();
+  bool learn_label(const Reading& reading);
   void read_next();
   void drop_next(size_t count);
 
@@ -48,7 +61,11 @@ class Unwrapper {
 
   Assembler& assembler_;
   Recognizer recognizer_;
+  Guesser guesser_{assembler_, recognizer_};
   RankTags rank_tags_;
+  Crowd crowd_;
+  size_t most_sorted_ = limits::kSortedBytes;
+  std::shared_ptr<const Envelope> envelope_;
   std::deque<Line> ahead_;
   size_t ahead_bytes_ = 0;
   std::string previous_;

@@ -9,7 +9,7 @@ namespace crashfold {
 
 void Cause::complete_from(const Cause& other) {
   for (const auto text : {&Cause::signal, &Cause::fault, &Cause::exception, &Cause::assertion,
-                          &Cause::message, &Cause::code}) {
+                          &Cause::message, &Cause::code, &Cause::message_function}) {
     if ((this->*text).empty()) this->*text = other.*text;
   }
   if (!fault_address) fault_address = other.fault_address;
@@ -17,6 +17,11 @@ void Cause::complete_from(const Cause& other) {
     message_file = other.message_file;
     message_line = other.message_line;
   }
+}
+
+bool Cause::ended_from_outside() const {
+  return fault == "out of memory" || fault == "time limit" || fault == "cancelled" ||
+         fault == "node failure";
 }
 
 std::string signal_name(std::int64_t number) {
@@ -64,6 +69,12 @@ const std::vector<std::string_view>& names_of(StackRole) {
 const std::vector<std::string_view>& names_of(Unwinder) {
   static const std::vector<std::string_view> names{"unknown", "backtrace", "runtime", "debugger",
                                                    "snapshot"};
+  return names;
+}
+
+const std::vector<std::string_view>& names_of(Aftermath) {
+  static const std::vector<std::string_view> names{"none", "lost_peer", "waited", "clean_up",
+                                                   "launcher"};
   return names;
 }
 

@@ -18,13 +18,31 @@ namespace crashfold {
 
 using Address = std::uint64_t;
 
+/// An argument or a local of a function that was running.
+struct Variable {
+  std::string name;
+  std::string value;   ///< As gdb would spell it.
+  std::string reason;  ///< Why there is no value, such as "optimized out".
+  bool argument = false;
+
+  bool operator==(const Variable&) const = default;
+
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    field("value", self.value);
+    field("reason", self.reason);
+    field("argument", self.argument);
+  }
+};
+
 /// A function, and a line in it.
 struct Place {
   std::string function;  ///< Demangled, in full.
   std::string name;      ///< Qualified, without types, template arguments, tags or clone suffixes.
   std::string file;
   std::uint32_t line = 0;
-  bool noreturn = false;  ///< Debug info says that the function never returns.
+  bool noreturn = false;            ///< Debug info says that the function never returns.
+  std::vector<Variable> variables;  ///< Only on request, since they are the program's data.
 
   bool operator==(const Place&) const = default;
 
@@ -34,6 +52,7 @@ struct Place {
     field("file", self.file);
     field("line", self.line);
     field("noreturn", self.noreturn);
+    field("variables", self.variables);
   }
 };
 
@@ -81,6 +100,15 @@ enum class Unwinder : std::uint8_t {
   snapshot,   ///< The same, of a process that hadn't failed and was probably waiting.
 };
 
+/// What kind of failure usually follows from another process's.
+enum class Aftermath : std::uint8_t {
+  none,
+  lost_peer,  ///< Its connection to another rank broke.
+  waited,     ///< It timed out waiting for another rank. With no other failure, the job hung.
+  clean_up,   ///< The launcher ended it.
+  launcher,   ///< It is the launcher, which says that its child failed.
+};
+
 /// A count of bytes into the parser's input. It says where something was read and not what it is,
 /// so no comparison, key or JSON includes it.
 struct StreamOffset {
@@ -96,7 +124,8 @@ struct Frame : Place {
   std::optional<Address> address;
   std::string symbol;  ///< A native function's name as printed, mangled or not.
   std::optional<Address> symbol_offset;
-  std::string build_id;  ///< In hex: as reported, or that of the `consistent` binary.
+  std::string build_id;   ///< In hex: as reported, or that of the `consistent` binary.
+  std::string statement;  ///< The source line that a traceback shows.
   Language language = Language::native;
   Pc pc = Pc::returned;
   Binary binary = Binary::unchecked;
@@ -116,6 +145,7 @@ struct Frame : Place {
     field("symbol", self.symbol);
     field("symbol_offset", self.symbol_offset);
     Place::fields(self, field);
+    field("statement", self.statement);
     field("inlined", self.inlined);
     field("language", self.language);
     field("pc", self.pc);
@@ -146,10 +176,12 @@ struct Stack {
 struct LoadedModule {
   std::string path;
   std::string build_id;
+  std::string package;  ///< Its package's name and version.
 
   static void fields(auto& self, auto& field) {
     field("path", self.path);
     field("build_id", self.build_id);
+    field("package", self.package);
   }
 };
 
@@ -163,8 +195,12 @@ struct Cause {
   std::string message;
   std::string message_file;  ///< Where the message says it was raised.
   std::uint32_t message_line = 0;
+  std::string message_function;  ///< A bare name, or a module and an offset.
   std::string code;  ///< The fault's number, with its kind: "errno 28", "Xid 79", "exit status 3".
 
+  /// Whether its fault is a reason for which a scheduler or the kernel ends a job, such as "time
+  /// limit".
+  [[nodiscard]] bool ended_from_outside() const;
   /// Takes from `other` what is unknown here.
   void complete_from(const Cause& other);
 
@@ -177,6 +213,7 @@ struct Cause {
     field("message", self.message);
     field("message_file", self.message_file);
     field("message_line", self.message_line);
+    field("message_function", self.message_function);
     field("code", self.code);
   }
 };
@@ -204,6 +241,9 @@ struct Event : Labels {
   std::optional<std::int64_t> pid;
   std::optional<std::int64_t> rank;
   std::string job;
+  std::string step;  ///< Of the job.
+  std::string user;
+  std::string test;  ///< The test that was running.
   std::optional<Time> time;
   Evidence evidence;  ///< It travels with an `Occurrence`, and is no part of a crash's JSON.
 
@@ -213,10 +253,19 @@ struct Event : Labels {
     field("pid", self.pid);
     field("rank", self.rank);
     field("job", self.job);
+    field("step", self.step);
+    field("user", self.user);
+    field("test", self.test);
     field("time", self.time);
     Labels::fields(self, field);
     field("key", self.key);
   }
+};
+
+/// A line of a log that tells of a death.
+struct Quote {
+  std::uint64_t line = 0;  ///< Counted from 1. Lines are counted only on request.
+  std::string text;
 };
 
 struct Crash : Cause {
@@ -236,6 +285,14 @@ struct Crash : Cause {
   std::string thrown;
   bool dynamic_symbols = false;       ///< Each frame's symbol is just the nearest exported one.
   std::vector<LoadedModule> modules;  ///< As far as the report lists them.
+  bool guessed = false;    ///< Its printer is unknown, so frames were read by their looks.
+  bool secondary = false;  ///< It followed from another process's death, or from the clean-up.
+  Aftermath aftermath = Aftermath::none;
+  bool handled = false;  ///< The program evidently went on.
+  std::string command;   ///< The process's command line.
+  std::string os;
+  std::map<std::string, std::string> environment;  ///< Only the variables that the site lists.
+  std::vector<Quote> quotes;  ///< Its own telling line and its witnesses'. No part of its JSON.
 
   /// Of the crashing stack's innermost frame.
   [[nodiscard]] Language language() const {
@@ -256,6 +313,13 @@ struct Crash : Cause {
     field("thrown", self.thrown);
     field("dynamic_symbols", self.dynamic_symbols);
     field("modules", self.modules);
+    field("guessed", self.guessed);
+    field("secondary", self.secondary);
+    field("aftermath", self.aftermath);
+    field("handled", self.handled);
+    field("command", self.command);
+    field("os", self.os);
+    field("environment", self.environment);
     field("head_missing", self.head_missing);
     field("tail_missing", self.tail_missing);
     field("warnings", self.warnings);
@@ -281,6 +345,7 @@ const std::vector<std::string_view>& names_of(Pc);
 const std::vector<std::string_view>& names_of(Language);
 const std::vector<std::string_view>& names_of(StackRole);
 const std::vector<std::string_view>& names_of(Unwinder);
+const std::vector<std::string_view>& names_of(Aftermath);
 
 template <typename Enum>
 std::string_view name_of(Enum value) {

@@ -41,7 +41,10 @@ std::string_view without_outer_parentheses(std::string_view text) {
 std::string_view failed_expression(std::string_view message) {
   static const Pattern quoted(R"([Aa]ssertion [`'"](.*?)['"] failed)");
   static const Pattern unquoted(R"((?:Check|[Aa]ssertion) failed: +)");
+  static const Pattern macro(
+      R"((?:\b[A-Z_]*(?:ASSERT|CHECK)\w*|FAILED \w*assert)(\(.*\))(?: failed|$))");
   if (const Match found = quoted.search(message)) return found[1];
+  if (const Match found = macro.search(message)) return without_outer_parentheses(found[1]);
   const Match found = unquoted.search(message);
   return found ? without_outer_parentheses(leading_expression(message.substr(found.end))) : "";
 }
@@ -62,6 +65,28 @@ void read_message(Cause& cause) {
     cause.message_file = found[1];
     cause.message_line = parse_number<std::uint32_t>(found[2]).value_or(0);
   }
+}
+
+std::string bare_name(std::string_view signature) {
+  static const Pattern anonymous(R"(\{anonymous\}|\(anonymous namespace\)|\(anonymous class\))");
+  const std::string text = anonymous.replace(trim(signature), "@");
+  std::string name;
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (name.ends_with("operator") && depth == 0) {
+      const size_t end = text.find('(', i + 1);
+      name += text.substr(i, end - i);
+      break;
+    }
+    const char c = text[i];
+    if (c == '(' && depth == 0 && !name.empty()) break;
+    depth += static_cast<int>(c == '<');
+    if (depth == 0) contains(" *&", {&c, 1}) ? name.clear() : name.push_back(c);
+    depth -= static_cast<int>(c == '>' && depth > 0);
+  }
+  for (size_t at = 0; (at = name.find("@::")) != std::string::npos;)
+    name.replace(at, 1, "(anonymous namespace)");
+  return name;
 }
 
 }  // namespace crashfold

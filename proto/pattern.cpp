@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 #include "proto/error.h"
 
@@ -26,6 +27,21 @@ Match Pattern::search(std::string_view text, size_t from) const {
   Match match{.found = true, .start = start, .end = start + groups[0].size()};
   for (int i = 0; i < count; ++i) match.groups[i] = {groups[i].data(), groups[i].size()};
   return match;
+}
+
+bool Pattern::search(std::string_view text, std::span<std::string_view> groups) const {
+  boost::container::small_vector<re2::StringPiece, 16> found(groups.size());
+  if (!compiled_->Match(text, 0, text.size(), RE2::UNANCHORED, found.data(),
+                        static_cast<int>(found.size())))
+    return false;
+  for (size_t i = 0; i < groups.size(); ++i) groups[i] = {found[i].data(), found[i].size()};
+  return true;
+}
+
+std::vector<std::string> Pattern::group_names() const {
+  std::vector<std::string> names(compiled_->NumberOfCapturingGroups() + 1);
+  for (const auto& [group, name] : compiled_->CapturingGroupNames()) names[group] = name;
+  return names;
 }
 
 bool Pattern::occurs_in(std::string_view text) const { return RE2::PartialMatch(text, *compiled_); }

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace re2 {
 class RE2;
@@ -33,6 +35,10 @@ class Pattern {
 
   /// The leftmost match at or after `from`. `^` matches only at the start of `text`.
   [[nodiscard]] Match search(std::string_view text, size_t from = 0) const;
+  /// The same, for any number of groups: `groups` has room for all, and 0 is the whole match.
+  bool search(std::string_view text, std::span<std::string_view> groups) const;
+  /// One for each group, from 0. Empty for a group with no name.
+  [[nodiscard]] std::vector<std::string> group_names() const;
   /// Several times faster than `search`.
   [[nodiscard]] bool occurs_in(std::string_view text) const;
   /// Replaces every match. `replacement` may hold \1 to \9.

@@ -62,12 +62,7 @@ std::string scope_of(const Filter& filter, const Quote& quote) {
 }
 
 std::string ingest_text(const IngestSummary& summary, const Style& style) {
-  const std::string untraced =
-      summary.signals_without_trace == 0
-          ? ""
-          : fmt::format("\nNot counted: {} printed a signal but no trace",
-                        counted(summary.signals_without_trace, "process", "processes"));
-  if (summary.entries.empty()) return "No crashes found, so nothing was stored." + untraced + "\n";
+  if (summary.entries.empty()) return "No crashes found, so nothing was stored.\n";
   std::string text =
       style.paint(Tone::strong, crashes_in_groups(summary.crashes, summary.group_count));
   text += fmt::format(" ({} new)", summary.new_groups == 0 ? "none" : number(summary.new_groups));
@@ -105,7 +100,7 @@ std::string ingest_text(const IngestSummary& summary, const Style& style) {
     mentioned.insert(similar[0].group + id);
     resemblances += resemblance_line(id, similar, style);
   }
-  return text + untraced + "\n\n" + group_table(rows, {"ADDED", Cut::never, true}, style) +
+  return text + "\n\n" + group_table(rows, {"ADDED", Cut::never, true}, style) +
          ending(summary.group_count - std::ssize(rows), summary.entries.front().group,
                 resemblances);
 }

@@ -23,7 +23,6 @@ struct IngestSummary {
   std::int64_t assumed_runs = 0;
   std::int64_t group_count = 0;
   std::int64_t new_groups = 0;
-  std::int64_t signals_without_trace = 0;
   std::vector<Entry> entries;                           ///< Those to show.
   std::map<std::string, std::vector<Similar>> similar;  ///< To each new one of them.
 };

@@ -39,6 +39,14 @@ void add_cause(KeyBuilder& key, const Crash& crash) {
   key.add(crash.head_missing).add(crash.tail_missing);
   key.add(crash.fault_address ? region_of(*crash.fault_address) : kNone);
   add_without_numbers(key, crash.message);
+  // What release 0.1 didn't know is added only where it is set, so that its stacks keep their keys.
+  if (!crash.message_function.empty()) key.add(crash.message_function);
+  if (crash.frames.empty()) key.add(crash.code).add(crash.event.test);
+  if (crash.secondary || crash.handled || crash.guessed || crash.aftermath != Aftermath::none)
+    key.add(crash.secondary)
+        .add(crash.handled)
+        .add(crash.guessed)
+        .add(static_cast<unsigned>(crash.aftermath));
 }
 
 void add_place(KeyBuilder& key, const Place& place) {
@@ -65,6 +73,7 @@ void add_frames(KeyBuilder& key, const std::vector<Frame>& frames) {
     key.add(static_cast<unsigned>(frame.pc) << 16 | static_cast<unsigned>(frame.binary) << 8 |
             static_cast<unsigned>(frame.uncertain));
     if (frame.language != Language::native) key.add(static_cast<unsigned>(frame.language));
+    if (!frame.statement.empty()) key.add(frame.statement);
     add_place(key, frame);
     key.add(frame.inlined.size());
     for (const Place& place : frame.inlined) add_place(key, place);

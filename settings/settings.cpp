@@ -33,14 +33,14 @@ SettingSource from_file() {
   return read_settings_file(folder / "config.toml");
 }
 
-/// The rules.toml beside the settings file, or empty.
-std::string default_rules() {
+/// The file of this name beside the settings file, or empty.
+std::string beside_settings(const char* name) {
   const Path named = variable("CRASHFOLD_CONFIG");
   const Path folder =
       named.empty() ? base_directory("XDG_CONFIG_HOME", ".config") : named.parent_path();
   std::error_code unreachable;
-  if ((named.empty() && folder.empty()) || !exists(folder / "rules.toml", unreachable)) return "";
-  return folder / "rules.toml";
+  if ((named.empty() && folder.empty()) || !exists(folder / name, unreachable)) return "";
+  return folder / name;
 }
 
 SettingSource from_environment() {
@@ -94,7 +94,7 @@ Settings load_settings(const GivenSettings& flags) {
     settings.spool = state / "spool";
     settings.daemon.forward.queue = state / "queue";
   }
-  settings.rules = default_rules();
+  settings.rules = beside_settings("rules.toml");
   const std::string own_database = settings.db;
   const std::string own_spool = settings.spool;
   const std::array sources{from_file(), from_environment(), from_flags(flags)};  // Weakest first.
@@ -120,6 +120,13 @@ Settings load_settings(const GivenSettings& flags) {
     for (const std::string_view url : split(urls, ' ')) {
       if (!url.empty()) settings.symbols.debuginfod.emplace_back(url);
     }
+  }
+  if (settings.printers.empty()) {
+    const Path beside_rules = Path(settings.rules).replace_filename("printers.toml");
+    std::error_code unreachable;
+    settings.printers = !settings.rules.empty() && exists(beside_rules, unreachable)
+                            ? beside_rules.native()
+                            : beside_settings("printers.toml");
   }
   settings.own_spool = settings.spool == own_spool;
   settings.drains_spool =

@@ -79,7 +79,8 @@ struct Settings {
   bool own_spool = true;  ///< No spool was named.
   /// The spool's crashes belong in this store: it was named, or both are the user's own.
   bool drains_spool = false;
-  std::string rules;  ///< The user's grouping rules: as named, else rules.toml if there is one.
+  std::string printers;  ///< The user's printers: as named, else printers.toml beside the rules.
+  std::string rules;     ///< The user's grouping rules: as named, else rules.toml if there is one.
   std::chrono::seconds max_age{};  ///< Past these, crashes are thinned. Zero is no limit.
   std::int64_t max_bytes = 0;
   DaemonSettings daemon;

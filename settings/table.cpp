@@ -149,6 +149,8 @@ constexpr std::array kSettings{
             Topic::store, [](Settings& s, Value v) { s.spool = nonempty(v); }, 0, true, true},
     Setting{"rules", "FILE", "Your grouping rules (default: ~/.config/crashfold/rules.toml)",
             Topic::store, [](Settings& s, Value v) { s.rules = nonempty(v); }, 0, true, true},
+    Setting{"printers", "FILE", "Your own printers (default: printers.toml beside the rules)",
+            Topic::store, [](Settings& s, Value v) { s.printers = nonempty(v); }, 0, true, true},
     Setting{"max-age", "TIME", "Thin crashes that are older than this, such as 90d",
             Topic::retention, limit_age},
     Setting{"max-size", "MB", "Thin the oldest crashes to keep the database this small",

@@ -63,8 +63,8 @@ std::string kind_of(const Crash& crash, std::span<const Function> functions) {
   if (crash.fault == "stack-overflow") return "stack overflow";
   if (!crash.fault.empty()) return crash.fault;
   // Each language that these errors pass through gives them a type of its own.
-  const bool has_signal =
-      !crash.signal.empty() || (!plumbing.empty() && plumbing[0].verdict.role == Role::handler);
+  const bool has_signal = (!crash.signal.empty() && crash.signal != "SIGABRT") ||
+                          (!plumbing.empty() && plumbing[0].verdict.role == Role::handler);
   if (!has_signal && !crash.thrown.empty()) return "exception: " + crash.thrown;
   if (!crash.exception.empty()) return "exception: " + normalize_function(crash.exception);
 

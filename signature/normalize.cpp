@@ -104,4 +104,15 @@ std::string lambda_owner_in(std::string_view function) {
   return name.starts_with("::") ? name.substr(2) : name;
 }
 
+std::string normalize_message(std::string_view message) {
+  constexpr size_t kLongest = 100;
+  static const Pattern heading(R"(^(?:[IWEF]\d{4,8} [^\]]*\]|\[[\d:]+\]|\S+:\d+:) *)");
+  static const Pattern quoted(R"re((^|[^\w])(?:'[^']*'|"[^"]*"))re");
+  static const Pattern value(R"([^\s(=:]*/[^\s),:]+|[-+]?\b\d[\w.+-]*|\b\w+\d\w*\.\w+)");
+  std::string text =
+      heading.replace(heading.replace(message.substr(0, message.find('\n')), ""), "");
+  text = value.replace(quoted.replace(text, R"(\1_)"), "_");
+  return std::string(trim(std::string_view(text).substr(0, kLongest)));
+}
+
 }  // namespace crashfold

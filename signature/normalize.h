@@ -18,4 +18,7 @@ std::string normalize_expression(std::string_view text);
 /// The function around the first lambda in a demangled signature's template arguments, or empty.
 std::string lambda_owner_in(std::string_view function);
 
+/// A message's first line, without what varies with the data: numbers, paths and quoted texts.
+std::string normalize_message(std::string_view message);
+
 }  // namespace crashfold

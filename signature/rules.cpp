@@ -1,11 +1,9 @@
 #include "signature/rules.h"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <array>
 
-#include "proto/error.h"
+#include "proto/toml_reader.h"
 #include "signature/memo.h"
 
 namespace crashfold {
@@ -35,13 +33,9 @@ bool spells_out_number(std::string_view expression) {
   return number.occurs_in(syntax.replace(expression, " "));
 }
 
-class RuleReader {
+class RuleReader : public TomlReader {
  public:
-  explicit RuleReader(std::string_view origin) : origin_(origin) {}
-
-  [[noreturn]] void refuse(const toml::source_region& where, std::string_view problem) const {
-    fail("{}:{}: {}", origin_, where.begin.line, problem);
-  }
+  using TomlReader::TomlReader;
 
   [[nodiscard]] Rule read(const toml::table& table) const {
     Rule rule;
@@ -49,7 +43,7 @@ class RuleReader {
       if (key == "name") {
         rule.name = text(value);
       } else if (key == "action") {
-        rule.action = action(value);
+        rule.action = static_cast<Rule::Action>(choice(value, "action", kActions));
       } else if (key == "kind") {
         rule.kind = text(value);
       } else if (key == "fails") {
@@ -66,7 +60,7 @@ class RuleReader {
     if (const std::string_view problem = problem_of(rule, table); !problem.empty()) {
       refuse(table.source(), problem);
     }
-    rule.origin = fmt::format("{}:{}", origin_, table.source().begin.line);
+    rule.origin = origin_of(table);
     if (rule.name.empty()) rule.name = rule.origin;
     return rule;
   }
@@ -95,43 +89,6 @@ class RuleReader {
                     "and message",
                     key.str()));
   }
-
-  [[nodiscard]] bool truth(const toml::node& value) const {
-    if (!value.is_boolean()) refuse(value.source(), "expected true or false");
-    return value.value_or(false);
-  }
-
-  [[nodiscard]] Pattern pattern(const toml::node& value) const {
-    const std::string expression = text(value);
-    try {
-      return Pattern(expression);
-    } catch (const Error& error) {
-      refuse(value.source(), error.what());
-    }
-  }
-
-  [[nodiscard]] std::string text(const toml::node& value) const {
-    const std::string result = value.value_exact<std::string>().value_or("");
-    if (result.empty()) refuse(value.source(), "expected some text in quotes");
-    return result;
-  }
-
-  [[nodiscard]] std::vector<std::string> texts(const toml::node& value) const {
-    if (!value.is_array()) return {text(value)};
-    if (value.as_array()->empty()) refuse(value.source(), "this list is empty");
-    std::vector<std::string> result;
-    for (const toml::node& item : *value.as_array()) result.push_back(text(item));
-    return result;
-  }
-
-  [[nodiscard]] Rule::Action action(const toml::node& value) const {
-    const auto found = std::ranges::find(kActions, text(value));
-    if (found == kActions.end())
-      refuse(value.source(), "the action is skip, helper, handler, own, deeper or group");
-    return static_cast<Rule::Action>(found - kActions.begin());
-  }
-
-  std::string_view origin_;
 };
 
 }  // namespace
@@ -162,17 +119,10 @@ Rules Rules::built_in() {
 Rules Rules::parse(std::string_view toml, std::string_view origin) {
   const RuleReader reader(origin);
   Rules rules;
-  try {
-    for (const toml::table document = toml::parse(toml); const auto& [key, value] : document) {
-      if (key != "rule" || !value.is_array_of_tables())
-        reader.refuse(key.source(), "expected [[rule]]");
-      for (const toml::node& table : *value.as_array()) {
-        rules.rules_.push_back(std::make_shared<const Rule>(reader.read(*table.as_table())));
-      }
-    }
-  } catch (const toml::parse_error& error) {
-    reader.refuse(error.source(), error.description());
-  }
+  reader.read_tables(toml, std::array<std::string_view, 1>{"rule"},
+                     [&](auto, const toml::table& table) {
+                       rules.rules_.push_back(std::make_shared<const Rule>(reader.read(table)));
+                     });
   return rules;
 }
 

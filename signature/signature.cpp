@@ -9,6 +9,7 @@
 #include "signature/functions.h"
 #include "signature/kind.h"
 #include "signature/recursion.h"
+#include "signature/stackless.h"
 #include "signature/wording.h"
 
 namespace crashfold {
@@ -128,7 +129,8 @@ Signature sign(const Crash& crash, const Rules& rules) {
         "The root cause shows none of the program's code, so the culprit is that of the exception "
         "around it.");
   }
-  blame(crash, enclosing.empty() ? functions : enclosing, signature);
+  crash.frames.empty() ? sign_stackless(crash, signature)
+                       : blame(crash, enclosing.empty() ? functions : enclosing, signature);
   apply_group_rules(crash, functions, rules, signature);
 
   signature.text = valid_utf8(signature.text);

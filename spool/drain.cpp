@@ -1,5 +1,7 @@
 #include "spool/drain.h"
 
+#include <utility>
+
 #include "input/bundle.h"
 #include "input/gzip.h"
 #include "proto/record.h"
@@ -64,7 +66,9 @@ std::optional<Spooled> Drain::read(const SpoolEntry& entry) {
     why.erase(0, name.size());
   if (is_damaged && damaged_ == Damaged::set_aside) {
     spool_.set_aside(entry);
-    warning_(fmt::format("{} is set aside as *.damaged: {}", spool_.path(entry).native(), why));
+    const std::filesystem::path path = spool_.path(entry);
+    warning_(fmt::format("{}: {}; {} is set aside as *.damaged", path.native(), why,
+                         path.filename().native()));
   } else {
     hold_back(entry, "it can't be read: " + why);
   }

@@ -30,6 +30,7 @@ ForwardQueue::ForwardQueue(const Path& folder, std::uint64_t limit_bytes, Drain:
   if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     fail("{}: another daemon's queue. Name one of its own with --forward-queue", folder.native());
   }
+  drain_.spool().remove_drafts();
   drain_.sweep();
   for (const SpoolEntry& entry : drain_.due()) {
     if (entry.kind == SpoolEntry::Kind::bundle) enter(entry);

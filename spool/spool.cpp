@@ -80,7 +80,8 @@ std::optional<SpoolFile> Spool::read(const SpoolEntry& entry) const {
   if (!file && errno == ENOENT) return std::nullopt;
   if (!file && errno == ELOOP) throw DamagedEntry(name + ": a link, not a spooled crash");
   if (!file && errno == EACCES) {
-    fail("{}: this user may not read it. A shared spool needs mode 3777 and its reader's group", name);
+    fail("{}: this user may not read it. A shared spool needs mode 3777 and its reader's group",
+         name);
   }
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) fail_errno("{}", name);
@@ -153,6 +154,12 @@ SpoolEntry Spool::add(const Submit& crashes, SpoolEntry::Kind kind) const {
   if (const Descriptor folder(open(folder_.c_str(), O_RDONLY | O_CLOEXEC)); folder)
     fsync(folder.get());
   return entry;
+}
+
+void Spool::remove_drafts() const {
+  for (const std::string& name : names_in(folder_)) {
+    if (is_draft(name)) unlink((folder_ / name).c_str());
+  }
 }
 
 bool Spool::sweep() const {

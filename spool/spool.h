@@ -83,6 +83,8 @@ class Spool {
   /// Removes drafts that writers abandoned, and all but the latest files that were set aside.
   /// Returns whether a crash has found the spool full since the last call.
   bool sweep() const;
+  /// For its only writer, who knows that nobody will finish them.
+  void remove_drafts() const;
 
  private:
   Path folder_;

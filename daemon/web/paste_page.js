@@ -69,9 +69,7 @@ function findings({ crashes: found, done }) {
       el(
         "p",
         {},
-        done.signals_without_trace
-          ? "A process announced a crash there, but printed no stack."
-          : "Include the frames, and the line before them that names the signal or exception.",
+        "Include the frames, and the line before them that names the signal or exception.",
       ),
     );
   }

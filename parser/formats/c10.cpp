@@ -7,9 +7,9 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -39,13 +39,14 @@ bool read_frame(std::string_view line, Piece& piece) {
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern header(
-      R"(Exception raised from .+? at (\S+):(\d+) \(most recent call first\):)");
+      R"(Exception raised from (.+?) at (\S+):(\d+) \(most recent call first\):)");
   static const Pattern captured(R"(^\s*#(\d{1,3}) (.+) from (\S*):(\d+)$)");
   static const Pattern windows(R"(^\s*[0-9A-F]{16,32} +(\S+?)!(.+) \[(.+) @ (.+)\]$)");
   if (read_frame(line, piece)) return true;
   if (const Match found = header.search(line)) {
-    piece.cause.message_file = found[1];
-    piece.cause.message_line = parse_number<std::uint32_t>(found[2]).value_or(0);
+    piece.cause.message_function = found[1];
+    piece.cause.message_file = found[2];
+    piece.cause.message_line = parse_number<std::uint32_t>(found[3]).value_or(0);
     return piece.is(Piece::header, found.start);
   }
   if (const size_t at = line.find("Exception raised from "); at != std::string_view::npos) {
@@ -58,7 +59,14 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   if (const Match found = captured.search(line)) {
     piece.index = parse_number<int>(found[1]);
     set_symbol(piece.content, found[2]);
-    set_source(piece.content, found[3], found[4]);
+    // With no line to give, it names the module and the offset in it.
+    if (contains(found[3], ".so") ||
+        (!found[3].empty() && !contains(file_name(found[3]), ".") && found[3] != "??")) {
+      piece.content.module = found[3];
+      if (found[4] != "0") piece.content.offset = parse_number<Address>(found[4]);
+    } else {
+      set_source(piece.content, found[3], found[4]);
+    }
     return piece.is(Piece::frame, 0, Piece::open);
   }
   const Match found = windows.search(line);

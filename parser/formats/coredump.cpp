@@ -56,7 +56,7 @@ bool read_field(std::string_view line, const Trace* open, Piece& piece) {
 bool read(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern dumped(R"((?:Message: )?Process (\d+) \((.+)\) of user \d+ dumped core)");
   static const Pattern thread(R"(Stack trace of (thread \d+):)");
-  static const Pattern module(R"((?:Found m|M)odule (\S+) .*with build-id:? ([0-9a-f]+))");
+  static const Pattern module(R"((?:Found m|M)odule ([^\s,]+),? .*build-id[:=]? ?([0-9a-f]+))");
   if (contains(line, "#") && read_frame(line, open, piece)) return true;
   piece = {};
   if (const Match found = thread.search(line)) {
@@ -119,6 +119,7 @@ extern const Format coredump{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 1000,  // Each module may have several lines of metadata.
+    .stackless = true,
 };
 
 }  // namespace crashfold::formats

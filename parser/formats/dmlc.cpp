@@ -11,9 +11,9 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 

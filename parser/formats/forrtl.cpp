@@ -7,10 +7,10 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
 #include "parser/interrupted.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -77,6 +77,7 @@ extern const Format forrtl{
     .read = read,
     .finish = finish,
     .patience = 8,
+    .stackless = true,
     .unwinder = Unwinder::runtime,
 };
 

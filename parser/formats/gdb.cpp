@@ -7,9 +7,9 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -189,6 +189,7 @@ extern const Format gdb{
     .read = read,
     .finish = finish,
     .patience = 2000,  // `bt full` prints whole structures.
+    .stackless = true,
     .unwinder = Unwinder::debugger,
 };
 

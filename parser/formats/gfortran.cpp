@@ -81,6 +81,7 @@ extern const Format gfortran{
     .read_preamble = read_preamble,
     .finish = finish,
     .line_by_line = true,
+    .stackless = true,
     .unwinder = Unwinder::runtime,
 };
 

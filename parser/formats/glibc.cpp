@@ -6,10 +6,10 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
 #include "parser/interrupted.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -52,16 +52,18 @@ size_t read_number(std::string_view line, size_t frame_start, Piece& piece) {
   return found.start;
 }
 
-/// Ceph counts from `1: `, which is also srun's label, and may print a name alone: `4: main()`.
+/// Ceph and X.Org count with `1: `, which is also srun's label. Ceph may print a name alone: `4:
+/// main()`.
 bool read_counted(std::string_view line, const Trace* open, Piece& piece) {
-  static const Pattern counted(R"((?:^|\s)(\d{1,3}): (?:([\w:]+)\(\)|(\(.*\) |/\S+ )\[0x\w+\])$)");
+  static const Pattern counted(
+      R"((?:^|\s)(\d{1,3}): (?:([\w:]+)\(\)|(\(.*\) |\S+\) |/\S+ |/\S+ \(\S+\) )\[0x\w+\])$)");
   if (!contains(line, ": ")) return false;
   const Match found = counted.search(line);
   if (!found) return false;
   const auto index = parse_number<int>(found[1]);
   const bool is_next = open != nullptr && index == open->last_index.value_or(0) + 1 &&
                        (open->last_index || (open->is_announced && !open->has_frames()));
-  if (!is_next && !found[3].starts_with('(')) return false;
+  if (!is_next && !found[3].starts_with('(') && !contains(found[3], " (")) return false;
   piece.index = index;
   piece.content.symbol = found[2];
   return (!found[2].empty() || read_glibc_frame(line, piece.content)) &&
@@ -90,8 +92,10 @@ bool read_apology(std::string_view line, const Trace* open, Piece& piece) {
 }
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {
-  static const Pattern header(R"(={7} Backtrace: ={9}| ?ceph version \S+ \([0-9a-f]{40}\))");
-  static const Pattern cut_frame(R"(^\s*(?:/\S+\(\S*|/\S+\(.*\+0x\w+\))$)");
+  static const Pattern header(
+      R"(={7} Backtrace: ={9}| ?ceph version \S+ \((?:commit:)?[0-9a-f]{40}\))");
+  static const Pattern cut_frame(
+      R"(^\s*(?:/\S+\(\S*|/\S+ ?\(.*\+0x\w+\)|\d{1,3}: \([^\[]*|\d{1,3}: /\S+ \(\S+\))$)");
   if (read_counted(line, open, piece) || read_thread(line, piece)) return true;
   if (const auto start = read_glibc_frame(line, piece.content)) {
     const bool has_text_after = line.size() - line.rfind(']') > 3;
@@ -196,6 +200,8 @@ extern const Format glibc{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 2,
+    .any_handler = true,
+    .stackless = true,
     .dynamic_symbols = true,
 };
 

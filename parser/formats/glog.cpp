@@ -8,11 +8,11 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
 #include "parser/formats/paddle.h"
 #include "parser/interrupted.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -119,6 +119,7 @@ extern const Format glog{
     .read = read,
     .finish = finish,
     .patience = 8,
+    .stackless = true,
 };
 
 }  // namespace crashfold::formats

@@ -21,7 +21,7 @@ bool read_heading(std::string_view line, const Trace* open, Piece& piece) {
       R"(\b(?:(panic|fatal error): |(SIG[A-Z]+): |http2?: (panic) serving \S+ )(.*?)(?: \[recovered.*\])?$)");
   static const Pattern signal(R"(\[signal (SIG[A-Z]+)\b.*?(?:addr=(0x[0-9a-f]+).*)?\]$)");
   static const Pattern goroutine(
-      R"((goroutine \d+)(?: gp=\S+ m=\S+(?: mp=\S+)?)? (\[[^\]]+\]):$|runtime stack:$)");
+      R"((goroutine \d+)(?: gp=\S+ m=\S+(?: mp=\S+)?)? (\[.+\])(?: \{.*\})?:$|runtime stack:$)");
   const bool awaits_frames = open != nullptr && !open->has_frames() && open->strays < 4;
   if (const Match found = signal.search(line); found && awaits_frames) {
     piece.cause = {.signal = std::string(found[1]), .fault_address = parse_hex(found[2])};
@@ -91,6 +91,12 @@ bool finish(Trace& trace) {
   if (crashing == trace.sections.end() || !is_systems) crashing = trace.sections.begin();
   crashing->crashing = true;
   trace.crash.head_missing = !trace.has_head;
+  // An abort below cgo may end as a fault, in the printer of a library that it called.
+  if (std::ranges::count(crashing->frames, "runtime.cgocall", &Frame::name) > 0 &&
+      !trace.preamble.message.empty()) {
+    trace.crash.message.clear();
+    trace.crash.complete_from(trace.preamble);
+  }
   const auto has = [&](std::string_view prefix) {
     return std::ranges::any_of(crashing->frames,
                                [&](const Frame& frame) { return frame.name.starts_with(prefix); });

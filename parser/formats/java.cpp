@@ -163,6 +163,7 @@ extern const Format java{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 120,  // hs_err describes the machine between its heading and its frames.
+    .stackless = true,
     .unwinder = Unwinder::runtime,
     .language = Language::java,
     .other_stacks = StackRole::cause,

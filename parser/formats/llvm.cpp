@@ -86,6 +86,7 @@ extern const Format llvm{
     .read = read,
     .read_preamble = read_preamble,
     .patience = 100,
+    .any_handler = true,
 };
 
 }  // namespace crashfold::formats

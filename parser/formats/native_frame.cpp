@@ -64,6 +64,8 @@ bool read_symbol(std::string_view text, Frame& frame) {
     return text.starts_with("_Z") || contains(text, "(");
   }
   frame.symbol = trim(text.substr(0, plus));
+  if (frame.symbol.starts_with("0x"))
+    frame.symbol.clear();  // X.Org's, for where the module is loaded.
   (frame.symbol.empty() ? frame.offset : frame.symbol_offset) = offset;
   return true;
 }
@@ -129,7 +131,9 @@ std::optional<size_t> read_native_frame(std::string_view text, Frame& frame) {
 }
 
 void set_source(Frame& frame, std::string_view file, std::string_view line) {
-  if (file.empty() || file.starts_with("??") || file == "<null>" || file == "Unknown") return;
+  if (file.empty() || file.starts_with("??") || file == "<null>" || file == "Unknown" ||
+      file == "<unknown>")
+    return;
   frame.file = file;
   frame.line = parse_number<std::uint32_t>(line).value_or(0);
 }
@@ -139,7 +143,17 @@ void set_symbol(Frame& frame, std::string_view symbol) {
       "??",     "???", "(unknown)", "<unknown>", "<unknown function>",
       "<null>", "n/a", "Unknown",   "(null)"};
   symbol = trim(symbol);
-  if (std::ranges::find(kUnknown, symbol) == kUnknown.end()) frame.symbol = symbol;
+  // No name ends in a sum, so this is an offset.
+  const size_t plus = symbol.find_last_not_of("0123456789");
+  if (plus != npos && plus + 1 < symbol.size() && symbol[plus] == '+')
+    symbol = trim(symbol.substr(0, plus));
+  if (std::ranges::count(kUnknown, symbol) == 0 && !symbol.starts_with("___lldb_unnamed"))
+    frame.symbol = symbol;
+}
+
+bool is_native_source(std::string_view file) {
+  static const Pattern extension(R"(\.(?:[chCS]|cc|[ch]pp|cxx|cuh?|rs|[fF]90|tcc|inl)$)");
+  return extension.occurs_in(file);
 }
 
 }  // namespace crashfold::formats

@@ -26,4 +26,7 @@ void set_source(Frame& frame, std::string_view file, std::string_view line);
 /// Sets the frame's symbol, unless it is a printer's "??" or "(unknown)".
 void set_symbol(Frame& frame, std::string_view symbol);
 
+/// Whether the file's name says that it is compiled to machine code.
+bool is_native_source(std::string_view file);
+
 }  // namespace crashfold::formats

@@ -9,10 +9,10 @@
 //
 // A frame's label, number and text are three writes, so any of them may stand alone.
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
 #include "parser/interrupted.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -91,6 +91,7 @@ extern const Format openmpi{
     .finish = finish,
     .has_end_marker = true,
     .line_by_line = true,
+    .stackless = true,
     .dynamic_symbols = true,
 };
 

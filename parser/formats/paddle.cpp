@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 

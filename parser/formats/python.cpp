@@ -10,10 +10,10 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
 #include "parser/formats/python_tools.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -41,19 +41,23 @@ bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
     if (open == nullptr || !cut_frame.occurs_in(line)) return false;
     return piece.is(found ? Piece::filler : Piece::none, 0, Piece::partial);
   }
-  piece.content.function = piece.content.name = found[3];
+  // TVM adds native frames, whose names may have blanks.
+  const bool is_native = found[1] == "<unknown>" || is_native_source(found[1]);
+  is_native ? set_symbol(piece.content, line.substr(found[3].data() - line.data()))
+            : void(piece.content.function = piece.content.name = found[3]);
   set_source(piece.content, found[1], found[2]);
   piece.begins = open != nullptr && (has_raised(*open) || open->strays > 12);
   // Only a comma tells faulthandler's frames, and their order, from a traceback's.
   piece.restarts = open == nullptr && !contains(found[0], ", in ");
   if (piece.restarts) piece.label = "Thread";
   // Its source line follows it where text was flattened, but so might anything.
-  piece.guessed = open != nullptr && !piece.begins && found.end < line.size();
+  piece.guessed = open != nullptr && !piece.begins && found.end < line.size() && !is_native;
   return piece.is(Piece::frame, found.start, Piece::open);
 }
 
 bool read_exception(std::string_view line, const Trace& open, Piece& piece) {
   static const Pattern exception(R"(^\s*([\w.<>]+)(?::(?: +(.*))?)?$)");
+  const bool is_below_box = open.carried == kBelowBox;
   static const Pattern surely(
       R"((?:Error|Exception|Exit|Interrupt|Warning|Timeout|Iteration|Failure|Group)$)");
   static const Pattern perhaps(R"(^(?:[a-z_]\w*\.)+\w+$|^(?:[A-Z][a-z]+){2,}$)");
@@ -68,7 +72,7 @@ bool read_exception(std::string_view line, const Trace& open, Piece& piece) {
   const bool is_in_place = is_outdented
                                ? open.strays == 0
                                : open.frame_indent == 0 && open.strays <= 1 && !found[2].empty();
-  if (!is_sure && !(is_in_place && perhaps.occurs_in(found[1]))) return false;
+  if (!is_sure && !is_below_box && !(is_in_place && perhaps.occurs_in(found[1]))) return false;
   piece.cause.exception = found[1];
   // MXNet and TVM put their own traceback where the message should be.
   if (!found[2].starts_with("Traceback (most")) piece.cause.message = found[2];
@@ -94,7 +98,20 @@ bool read_heading(std::string_view line, const Trace* open, Piece& piece) {
       R"((?:Fatal Python error|Windows fatal exception): (.*)|(Timeout) \(\d+:\d\d:[\d.]+\)!)");
   static const Pattern thread(
       R"(((Current thread|Thread) 0x[0-9a-f]+(?: \[.*\])?|Stack) \(most recent call first\):)");
+  static const Pattern worker(R"(-- Process (\d+) terminated with the following error:)");
+  static const Pattern summary(R"(\btraceback : $)");
+  // torch.multiprocessing gives its worker's traceback as its own exception's message.
+  if (const Match found = open != nullptr && has_raised(*open) ? worker.search(line) : Match()) {
+    piece.ranks = found[1];
+    piece.crashing = true;
+    return piece.is(Piece::section, found.start);
+  }
   if (const Match found = traceback.search(line)) {
+    // torchrun repeats a worker's traceback in its summary.
+    if (const Match label = summary.search(line.substr(0, found.start))) {
+      piece.is_retold = true;
+      return piece.is(Piece::head, trim(line.substr(0, label.start)).empty() ? 0 : label.start);
+    }
     const bool is_chained = open != nullptr && open->sections.size() > 1 && open->frames().empty();
     // A worker process's own traceback, inside the exception that reports it.
     const bool is_inner = open != nullptr && has_raised(*open) && found[1].starts_with('O');
@@ -121,6 +138,7 @@ bool read_heading(std::string_view line, const Trace* open, Piece& piece) {
 }
 
 bool read(std::string_view line, const Trace* open, Piece& piece) {
+  if (read_rich(line, open, piece)) return true;
   if (open != nullptr && read_exception(line, *open, piece)) return true;
   if (read_frame(line, open, piece) || read_heading(line, open, piece)) return true;
   piece = {};
@@ -131,6 +149,8 @@ bool read(std::string_view line, const Trace* open, Piece& piece) {
   const bool is_source = open != nullptr && !open->frames().empty() && !has_raised(*open) &&
                          open->strays == 0 &&
                          line.size() - trim_left(line).size() > open->frame_indent;
+  if (is_source && open->last_kind == Piece::frame)
+    piece.content.statement = trim(line).substr(0, kLongestStatement);
   return is_source && !is_pytest(*open) && piece.is(Piece::filler);
 }
 
@@ -145,7 +165,8 @@ size_t read_preamble(std::span<const std::string_view> lines, Cause& cause) {
 bool finish(Trace& trace) {
   const bool is_faulthandler = !trace.sections[0].label.empty() || !trace.crash.signal.empty();
   for (Section& section : trace.sections) {
-    std::erase_if(section.frames, [](const Frame& frame) { return frame.file.empty(); });
+    std::erase_if(section.frames,
+                  [](const Frame& frame) { return frame.file.empty() && frame.symbol.empty(); });
     if (is_faulthandler) section.role = StackRole::thread;
     if (is_faulthandler) continue;
     std::ranges::reverse(section.frames);
@@ -176,6 +197,7 @@ extern const Format python{
     .read_preamble = read_preamble,
     .finish = finish,
     .patience = 150,  // pytest prints whole functions.
+    .stackless = true,
     .unwinder = Unwinder::runtime,
     .language = Language::python,
     .other_stacks = StackRole::cause,

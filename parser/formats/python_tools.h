@@ -11,4 +11,10 @@ bool is_pytest(const Trace& trace);
 
 bool read_ipython(std::string_view line, const Trace& open, Piece& piece);
 
+bool read_rich(std::string_view line, const Trace* open, Piece& piece);
+
+/// What a trace carries below Rich's box, where the exception comes.
+constexpr std::string_view kBelowBox = "\n";
+constexpr size_t kLongestStatement = 200;
+
 }  // namespace crashfold::formats

@@ -90,6 +90,7 @@ extern const Format rust{
     .read = read,
     .finish = finish,
     .patience = 40,
+    .stackless = true,
     .unwinder = Unwinder::runtime,
     .language = Language::rust,
 };

@@ -126,6 +126,7 @@ extern const Format sanitizer{
     .line_end = R"( here:|allocated from:)",
     .read = read,
     .patience = 60,
+    .stackless = true,
     .unwinder = Unwinder::runtime,
     .other_stacks = StackRole::allocation,
 };

@@ -8,9 +8,9 @@
 //       Found by: given as instruction pointer in context
 //    1  solve + 0x69ac3c
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -85,6 +85,7 @@ extern const Format stackwalk{
         R"(\s\d{1,3} +\S+(?:!\S| \+ 0x)|Crash (?:reason|address):|Thread \d+ \(crashed|Found by: |\s[re][a-z0-9]{1,2} = 0x)",
     .read = read,
     .patience = 40,
+    .stackless = true,
     .unwinder = Unwinder::debugger,
 };
 

@@ -10,10 +10,10 @@
 
 #include <algorithm>
 
-#include "parser/cause.h"
 #include "parser/format.h"
 #include "parser/formats/native_frame.h"
 #include "parser/interrupted.h"
+#include "parser/signals.h"
 #include "proto/pattern.h"
 #include "proto/text.h"
 
@@ -99,7 +99,7 @@ bool read_frame(std::string_view line, const Trace* open, Piece& piece) {
   const std::string_view before = trim_right(line.substr(0, *start));
   const size_t column = before.find_last_of(" \t") + 1;
   piece.index = parse_number<int>(before.substr(column));
-  if (!piece.index || *piece.index < 0 || *piece.index > 999) return false;
+  if (!piece.index || *piece.index < 0 || *piece.index > 99999) return false;
   // With no header, a number before glibc's frame may be anyone's.
   const bool is_plainly_ucx =
       *start - before.size() == 2 || contains(piece.content.module, "libucs");
@@ -171,6 +171,7 @@ extern const Format ucx{
     .finish = finish,
     .has_end_marker = true,
     .line_by_line = true,
+    .stackless = true,
     .dynamic_symbols = true,
 };
 

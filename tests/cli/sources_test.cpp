@@ -90,11 +90,11 @@ TEST_CASE("a database among the logs is not read as one") {
   CHECK_FALSE(contains(again.err, "c.db"));
 }
 
-TEST_CASE("the summary counts the signals that have no trace") {
+TEST_CASE("a signal with no trace is counted") {
   const Sandbox box;
   const std::string trace = ucx_trace(300);
   box.write("job.log", ucx_trace(100) + trace.substr(0, trace.find('\n') + 1));
-  CHECK_CONTAINS(box.output("crashfold ingest job.log"), "Not counted: 1 process printed a signal");
+  CHECK_CONTAINS(box.output("crashfold ingest job.log"), "2 crashes");
 }
 
 }  // namespace

@@ -113,4 +113,39 @@ TEST_CASE("Each of these reports keeps all its frames") {
   for (const auto& [text, frames] : cases) CHECK(outline(parse_one(text)) == frames);
 }
 
+TEST_CASE("newer spellings of known formats") {
+  const Crash torch = parse_one(
+      "Exception raised from f at a.cpp:1 (most recent call first):\n#4 g() from /src/a.cpp:7\n#5 "
+      "f() from libtorch_cpu.so:35108064\n");
+  CHECK(torch.frames[1].offset == 35108064);
+  CHECK(torch.frames[1].line == 0);
+  CHECK(
+      parse_one("Process 7 (solve) of user 1 dumped core.\nModule libmesh.so, build-id=6c3e\nStack "
+                "trace of thread 7:\n#0  0x00007f000029430a f (libmesh.so + 0x1b530a)\n")
+          .frames[0]
+          .build_id == "6c3e");
+  CHECK(parse_one("[3]<stderr>: Traceback (most recent call last):\n[3]<stderr>:   File \"a.py\", "
+                  "line 1, in f\n[3]<stderr>: KeyError: 1\n")
+            .event.rank == 3);
+  CHECK(parse_one("panic: no\n\ngoroutine 1 [running] {job: 42}:\nmain.f(0xc000748a98)\n\t/a.go:8 "
+                  "+0x11\n\ngoroutine 2 [sleep] {job: 43}:\nmain.g()\n\t/a.go:9 +0x11\n")
+            .other_stacks.size() == 1);
+  CHECK(outline(parse_one("KeyError     Traceback (most recent call last)\n/tmp/a.py in ?()\n---> "
+                          "12 f()\n\nKeyError: 1\n")) == "? a.py:12");
+}
+
+TEST_CASE("Rich's box is a traceback, though it folds a long path") {
+  const Crash crash = parse_one(
+      "╭───── Traceback (most recent call last) ─────╮\n│ /srv/main.py:12 in <module>              "
+      "   │\n│                                             │\n"
+      "│ ❱ 12 refine(grid)                           │\n│                                          "
+      "   │\n│ /srv/a/very/long/path/that/goes/on/and/on/g │\n"
+      "│ rid.py:88 in refine                         │\n│                                          "
+      "   │\n│ ❱ 88 │   return grid[cell]                  │\n"
+      "╰─────────────────────────────────────────────╯\nNoCell: 7\n");
+  CHECK(outline(crash) == "refine grid.py:88 < <module> main.py:12");
+  CHECK(crash.frames[0].statement == "return grid[cell]");
+  CHECK(crash.exception == "NoCell");
+}
+
 }  // namespace crashfold::test

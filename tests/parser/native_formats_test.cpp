@@ -46,11 +46,13 @@ TEST_CASE("UCX's assertion keeps its expression, above source lines and BFD's fr
   CHECK(crash.tail_missing);
 }
 
-TEST_CASE("a signal line with no trace is counted, and is no crash") {
+TEST_CASE("a signal line with no trace is a crash with no frames") {
   const Parsed parsed = parse(
       "[a:1:0:1] Caught signal 8 (Floating point exception)\n"
       "[b:2:0:2] Caught signal 8 (Floating point exception)\n");
-  CHECK(parsed.crashes.empty());
+  REQUIRE(parsed.crashes.size() == 2);
+  CHECK(parsed.crashes[1].frames.empty());
+  CHECK(parsed.crashes[1].event.host == "b");
   CHECK(parsed.summary.signals_without_trace == 2);
 }
 

@@ -59,20 +59,47 @@ TEST_CASE("a storm read by the short way gives the same crashes as one read line
   }
 }
 
-TEST_CASE("reports that differ only in host, pid and load addresses are copies of one reading") {
-  const std::array texts{ucx_trace(100), ucx_trace(201), ucx_trace(100, "coarsen")};
-  Storm storm;
-  std::array<CleanReport, 3> reports;
-  for (size_t i = 0; i < texts.size(); ++i) REQUIRE(storm.scan(texts[i], reports[i]));
-  CHECK(reports[0].shape == reports[1].shape);
-  CHECK(reports[0].shape != reports[2].shape);
+std::string behind(const std::string& prefix, const std::string& report) {
+  return replaced(report, "(?m)^(.)", (prefix + "\\1").c_str());
+}
 
-  Crash crash;
-  REQUIRE(storm.read(reports[0], crash));
-  REQUIRE(storm.read(reports[1], crash));
-  Crash alone = parse_one(texts[1]);
-  alone.event.key = crash.event.key;
-  CHECK(to_json(crash) == to_json(alone));
+TEST_CASE("a storm of any format, behind any prefix, is read by stencils as it is line by line") {
+  const auto traceback = [](int rank) {
+    return fmt::format(
+        "Traceback (most recent call last):\n  File \"grid.py\", line {}, in refine\n    "
+        "split(cell)\nKeyError: 'cell {}'\n",
+        80 + rank % 3, rank);
+  };
+  const auto handler = [](int rank) {
+    return fmt::format(
+        "Error: signal "
+        "11:\n./solve(refine+0x9)[0x55{0:07x}2c4]\n./solve(main+0x20)[0x55{0:07x}390]\n",
+        rank);
+  };
+  const auto ucx = [](int rank) { return ucx_trace(rank); };
+  for (const std::function<std::string(int)>& report :
+       std::vector<std::function<std::string(int)>>{traceback, handler, ucx}) {
+    for (const char* prefix :
+         {"", "{0}: ", "[1,{0}]<stderr>:", "2026-03-01T12:{1:02}:{2:02}.{0:06}Z "}) {
+      std::string text;
+      for (int rank = 100; rank < 500; ++rank)
+        text += behind(fmt::format(fmt::runtime(prefix), rank, rank / 60, rank % 60), report(rank));
+      CAPTURE(text.substr(0, 200));
+      const Parsed slow = parse(text, 50);
+      const Parsed quick = parse(text);
+      REQUIRE(slow.crashes.size() == 400);
+      REQUIRE(quick.crashes.size() == 400);
+      for (size_t i = 0; i < 400; ++i)
+        REQUIRE(to_json(quick.crashes[i]) == to_json(slow.crashes[i]));
+
+      size_t stencilled = 0;
+      Storm storm({[](const Format&) { return true; },
+                   [&](const Stencil&, const Stencil::Filling&) { ++stencilled; }});
+      for (size_t at = 0, lines = 0; at < text.size(); at = text.find('\n', at) + 1)
+        at += storm.read(std::string_view(text).substr(at), at, ++lines);
+      CHECK(stencilled > 300);
+    }
+  }
 }
 
 }  // namespace
