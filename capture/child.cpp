@@ -59,7 +59,8 @@ void suffer(int signal) {
 
 }  // namespace
 
-Child::Child(const std::vector<std::string>& command, const Environment& variables, StderrTap& tap)
+Child::Child(const std::vector<std::string>& command, const Environment& variables, StderrTap& tap,
+             const StderrTap* output_tap)
     : tap_(tap) {
   const sigset_t signals = passed_signals();
   sigset_t inherited_mask;
@@ -74,6 +75,7 @@ Child::Child(const std::vector<std::string>& command, const Environment& variabl
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) raise(SIGKILL);
   tap.redirect();
+  if (output_tap != nullptr) output_tap->redirect();
   for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
   std::signal(SIGCHLD, inherited_reaping);
   sigprocmask(SIG_SETMASK, &inherited_mask, nullptr);

@@ -20,7 +20,8 @@ class Child {
  public:
   /// `variables` are added to our environment. A command that can't be started says why on its
   /// standard error and ends with 126 or 127, as in a shell.
-  Child(const std::vector<std::string>& command, const Environment& variables, StderrTap& tap);
+  Child(const std::vector<std::string>& command, const Environment& variables, StderrTap& tap,
+        const StderrTap* output_tap = nullptr);
 
   [[nodiscard]] pid_t pid() const { return pid_; }
 

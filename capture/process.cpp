@@ -5,15 +5,19 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "os/file.h"
 #include "os/folder.h"
 #include "proto/error.h"
+#include "proto/launchers.h"
+#include "proto/pattern.h"
 #include "proto/text.h"
 
 namespace crashfold::capture {
 namespace {
 
+constexpr size_t kLongestCommand = 1023;
 constexpr size_t kMaxProcFile = 64 << 20;
 
 std::string contents_if_any(const Path& path) {
@@ -33,11 +37,10 @@ std::vector<pid_t> numbered_entries(const Path& folder) {
   return numbers;
 }
 
-std::string first_set(const Environment& environment, std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    if (const auto found = environment.find(name); found != environment.end()) return found->second;
-  }
-  return {};
+const char* value_in(const void* environment, const char* name) {
+  const auto& variables = *static_cast<const Environment*>(environment);
+  const auto found = variables.find(name);
+  return found == variables.end() ? "" : found->second.c_str();
 }
 
 }  // namespace
@@ -81,9 +84,8 @@ bool waits_for_child(pid_t pid) {
   return number == SYS_wait4 || number == SYS_waitid;
 }
 
-Environment environment_of(pid_t pid) {
+Environment parse_environment(std::string_view block) {
   Environment environment;
-  const std::string block = proc_file(pid, "environ");
   for (const std::string_view entry : split(block, '\0')) {
     if (const size_t equals = entry.find('='); equals != std::string_view::npos) {
       environment.emplace(entry.substr(0, equals), entry.substr(equals + 1));
@@ -92,8 +94,18 @@ Environment environment_of(pid_t pid) {
   return environment;
 }
 
+Environment environment_of(pid_t pid) { return parse_environment(proc_file(pid, "environ")); }
+
+void identify(const Environment& environment, Event& event) {
+  Identification who{};
+  identify_process(value_in, &environment, &who);
+  event.rank = parse_number(std::data(who.rank));
+  event.job = std::data(who.job);
+  event.step = std::data(who.step);
+  event.user = std::data(who.user);
+}
+
 Event event_of(pid_t pid) {
-  const Environment environment = environment_of(pid);
   utsname system{};
   uname(&system);
   Event event;
@@ -101,11 +113,53 @@ Event event_of(pid_t pid) {
   event.host = system.nodename;
   event.pid = pid;
   event.time = now();
-  event.rank =
-      parse_number(first_set(environment, {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-                                           "MV2_COMM_WORLD_RANK", "PALS_RANKID", "SLURM_PROCID"}));
-  event.job = first_set(environment, {"SLURM_JOB_ID", "SLURM_JOBID"});
+  identify(environment_of(pid), event);
   return event;
+}
+
+std::string command_of(pid_t pid) {
+  std::string command = proc_file(pid, "cmdline").substr(0, kLongestCommand);
+  std::ranges::replace(command, '\0', ' ');
+  return std::string(trim(command));
+}
+
+std::string system_name() {
+  static const Pattern pretty(R"re((?m)^PRETTY_NAME="?([^"\n]*))re");
+  utsname system{};
+  uname(&system);
+  const std::string release = contents_if_any("/etc/os-release");
+  const std::string_view name = pretty.search(release)[1];
+  return fmt::format("{}{}Linux {} {}", name, name.empty() ? "" : ", ", std::data(system.release),
+                     std::data(system.machine));
+}
+
+std::vector<pid_t> suspects_under(pid_t root) {
+  const std::vector<pid_t> family = family_of(root);
+  std::vector<pid_t> suspects = family;
+  std::erase_if(suspects, waits_for_child);
+  const auto is_rank = [](pid_t pid) { return event_of(pid).rank.has_value(); };
+  if (std::ranges::any_of(suspects, is_rank)) std::erase_if(suspects, std::not_fn(is_rank));
+  return suspects.empty() ? family : suspects;
+}
+
+std::int64_t oom_kills() {
+  static const Pattern group(R"((?m)^\d+:(|[\w,]*memory[\w,]*):(.*))");
+  static const Pattern kills(R"((?m)^oom_kill (\d+))");
+  const std::string groups = proc_file(getpid(), "cgroup");
+  std::int64_t most = 0;
+  for (Match found; (found = group.search(groups, found.end));) {
+    const bool is_unified = found[1].empty();
+    // A container sees its own group at the root.
+    for (const std::string_view path : {found[2], std::string_view()}) {
+      const std::string events =
+          contents_if_any(fmt::format("/sys/fs/cgroup{}{}/{}", is_unified ? "" : "/memory", path,
+                                      is_unified ? "memory.events" : "memory.oom_control"));
+      if (events.empty()) continue;
+      most = std::max(most, parse_number(kills.search(events)[1]).value_or(0));
+      break;
+    }
+  }
+  return most;
 }
 
 int ptrace_scope() {

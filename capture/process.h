@@ -26,6 +26,21 @@ std::vector<pid_t> family_of(pid_t root);
 /// Whether its main thread is in `wait`, as a shell's is while its command runs.
 bool waits_for_child(pid_t pid);
 
+/// The processes whose stacks can explain a hang: a parallel job's ranks, and in any case not the
+/// shells that wait for them.
+std::vector<pid_t> suspects_under(pid_t root);
+
+/// How many processes the kernel has killed for want of memory in our control group.
+std::int64_t oom_kills();
+
+std::string command_of(pid_t pid);
+/// "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64"
+std::string system_name();
+
+/// From "NAME=VALUE" entries that each end in a zero byte.
+Environment parse_environment(std::string_view block);
+/// Sets the rank, job, step and user that a launcher has put in the environment.
+void identify(const Environment& environment, Event& event);
 /// As it was when the program started.
 Environment environment_of(pid_t pid);
 

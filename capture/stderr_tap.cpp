@@ -29,11 +29,11 @@ bool output_is_error() {
          output.st_dev == error.st_dev && output.st_ino == error.st_ino && !S_ISCHR(error.st_mode);
 }
 
-/// The two ends of a terminal like our standard error. Empty if that is none, or none is to be had.
-std::pair<Descriptor, Descriptor> open_terminal() {
+/// The two ends of a terminal like our `stream`. Empty if that is none, or none is to be had.
+std::pair<Descriptor, Descriptor> open_terminal(int stream) {
   constexpr int kFlags = O_RDWR | O_NOCTTY | O_CLOEXEC;
   termios modes{};
-  if (tcgetattr(STDERR_FILENO, &modes) != 0) return {};
+  if (tcgetattr(stream, &modes) != 0) return {};
   Descriptor ours(posix_openpt(kFlags));
   if (!ours || unlockpt(ours.get()) != 0) return {};
   Descriptor theirs(open(ptsname(ours.get()), kFlags));
@@ -42,9 +42,24 @@ std::pair<Descriptor, Descriptor> open_terminal() {
   return {std::move(ours), std::move(theirs)};
 }
 
+bool write_to(int stream, std::string_view bytes) {
+  while (!bytes.empty()) {
+    if (const ssize_t size = write(stream, bytes.data(), bytes.size()); size >= 0) {
+      bytes.remove_prefix(size);
+    } else if (errno == EAGAIN || errno == EINTR) {
+      pollfd room{stream, POLLOUT};
+      poll(&room, 1, -1);
+    } else {
+      return errno != EPIPE;
+    }
+  }
+  return true;
+}
+
 /// Runs in a fork of a process with threads, so it makes only system calls.
-[[noreturn]] void copy_to_end(int source) {
+[[noreturn]] void copy_to_end(int source, int stream) {
   dup2(source, STDIN_FILENO);
+  dup2(stream, STDERR_FILENO);
   close(STDOUT_FILENO);
   closefrom(STDERR_FILENO + 1);
   Buffer buffer;
@@ -56,22 +71,11 @@ std::pair<Descriptor, Descriptor> open_terminal() {
 
 }  // namespace
 
-bool write_stderr(std::string_view bytes) {
-  while (!bytes.empty()) {
-    if (const ssize_t size = write(STDERR_FILENO, bytes.data(), bytes.size()); size >= 0) {
-      bytes.remove_prefix(size);
-    } else if (errno == EAGAIN || errno == EINTR) {
-      pollfd room{STDERR_FILENO, POLLOUT};
-      poll(&room, 1, -1);
-    } else {
-      return errno != EPIPE;
-    }
-  }
-  return true;
-}
+bool write_stderr(std::string_view bytes) { return write_to(STDERR_FILENO, bytes); }
 
-StderrTap::StderrTap() : finished_(eventfd(0, EFD_CLOEXEC)), carries_output_(output_is_error()) {
-  std::tie(ours_, theirs_) = open_terminal();
+StderrTap::StderrTap(int stream)
+    : stream_(stream), finished_(eventfd(0, EFD_CLOEXEC)), carries_output_(output_is_error()) {
+  std::tie(ours_, theirs_) = open_terminal(stream);
   copy_window_size();
   if (ours_) return;
   std::array<int, 2> ends{};
@@ -82,11 +86,11 @@ StderrTap::StderrTap() : finished_(eventfd(0, EFD_CLOEXEC)), carries_output_(out
 
 void StderrTap::redirect() const {
   if (carries_output_) dup2(theirs_.get(), STDOUT_FILENO);
-  dup2(theirs_.get(), STDERR_FILENO);
+  dup2(theirs_.get(), stream_);
 }
 
 void StderrTap::copy_window_size() const {
-  if (winsize size{}; ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0) {
+  if (winsize size{}; ioctl(stream_, TIOCGWINSZ, &size) == 0) {
     ioctl(ours_.get(), TIOCSWINSZ, &size);
   }
 }
@@ -111,7 +115,7 @@ void StderrTap::relay(const Reader& reader) {
     }
     const ssize_t size = read(ours_.get(), buffer.data(), buffer.size());
     const std::string_view bytes(buffer.data(), std::max<ssize_t>(size, 0));
-    has_writers_ = size > 0 && write_stderr(bytes);
+    has_writers_ = size > 0 && write_to(stream_, bytes);
     reader.bytes(bytes);
     if (!has_writers_) {
       // If our reader has gone, the command's next write must fail as it would have without us.
@@ -126,7 +130,7 @@ void StderrTap::finish() {
   if (!thread_.joinable()) return;
   eventfd_write(finished_.get(), 1);
   thread_.join();
-  if (has_writers_ && fork() == 0) copy_to_end(ours_.get());
+  if (has_writers_ && fork() == 0) copy_to_end(ours_.get(), stream_);
 }
 
 }  // namespace crashfold::capture

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <functional>
 #include <string_view>
 #include <thread>
@@ -18,11 +20,13 @@ class StderrTap {
     std::function<void()> pause;                  ///< Several times a second, while nothing comes.
   };
 
-  StderrTap();
+  /// It can carry standard output instead, where that goes elsewhere.
+  explicit StderrTap(int stream = STDERR_FILENO);
   StderrTap(const StderrTap&) = delete;
   StderrTap& operator=(const StderrTap&) = delete;
   ~StderrTap() { finish(); }
 
+  [[nodiscard]] bool carries_output() const { return carries_output_; }
   /// In the command's process, before `exec`.
   void redirect() const;
   /// In ours, after the command has started. `reader` is called from a thread of the tap's own.
@@ -35,6 +39,7 @@ class StderrTap {
  private:
   void relay(const Reader& reader);
 
+  int stream_;
   Descriptor ours_;
   Descriptor theirs_;
   Descriptor finished_;

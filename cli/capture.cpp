@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "capture/process.h"
 #include "capture/unwind.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -22,12 +23,21 @@ struct Options {
   Settings settings;
 
   void declare(Flags& flags) {
-    flags.positional("PID", processes, "The processes, which run on afterwards");
+    flags.positional("PID", processes, "The processes, or their launcher. They run on afterwards");
     flags.flag("--json", json, "Print one JSON object for each process");
     flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
 };
+
+/// Empty unless `pid` has started ranks on this host.
+std::vector<pid_t> ranks_of_launcher(pid_t pid) {
+  const auto own = capture::event_of(pid).rank;
+  std::vector<pid_t> ranks = capture::suspects_under(pid);
+  std::erase(ranks, pid);
+  const auto differs = [&](pid_t other) { return capture::event_of(other).rank != own; };
+  return std::ranges::any_of(ranks, differs) ? ranks : std::vector<pid_t>();
+}
 
 /// A word may be a whole list, as `pgrep` and `pidof` print them.
 std::set<pid_t> parse_pids(const std::vector<std::string>& words) {
@@ -38,7 +48,8 @@ std::set<pid_t> parse_pids(const std::vector<std::string>& words) {
       if (word.empty()) continue;
       const pid_t pid = parse_number<pid_t>(word).value_or(0);
       if (pid <= 0) fail("\"{0}\" is not a pid. By name: crashfold capture $(pgrep -x {0})", word);
-      pids.insert(pid);
+      const std::vector<pid_t> ranks = ranks_of_launcher(pid);
+      ranks.empty() ? void(pids.insert(pid)) : pids.insert(ranks.begin(), ranks.end());
     }
   }
   if (pids.empty()) fail("name a process: crashfold capture PID");

@@ -18,6 +18,7 @@ struct Command {
   int (*run)(Flags& flags);   ///< Returns the exit status, or throws `Error`.
 };
 
+extern const Command kWhy;
 extern const Command kSymbolize;
 extern const Command kIngest;
 extern const Command kList;

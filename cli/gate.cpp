@@ -25,7 +25,9 @@ void Gate::add(const Submit& submit, const Receipt& receipt) {
     const bool is_new = filing.is_new || filing.still_new;
     const bool fails = on_any_ || (on_new_ && is_new) ||
                        (on_regressed_ && (filing.regressed || filing.refutes_fix));
-    if (!fails || filing.status == "ignored" || failures_.contains(filing.group)) continue;
+    const bool is_secondary = submit.stacks.at(submit.occurrences.at(i).stack).received.secondary;
+    if (!fails || is_secondary || filing.status == "ignored" || failures_.contains(filing.group))
+      continue;
     failures_[filing.group] =
         fmt::format("{:<9}  {}", is_new ? "new" : filing.status,
                     receipt.signatures.at(submit.occurrences.at(i).stack).text);

@@ -43,6 +43,7 @@ class Tally {
     ++counts.crashes;
     counts.added += filing.repeat ? 0 : 1;
     counts.is_new |= filing.is_new;
+    counts.is_cause |= !crash.secondary;
     if (!filing.repeat) {
       ++news_[filing.group].added;
       news_[filing.group].is_new |= filing.is_new;
@@ -65,7 +66,7 @@ class Tally {
 
   [[nodiscard]] bool empty() const { return groups_.empty(); }
 
-  /// New groups come first, then the largest.
+  /// Causes come first; among them new groups, and then the largest.
   report::IngestSummary summarize(Delivery& delivery) const {
     std::vector<std::pair<std::string, Counts>> shown(groups_.begin(), groups_.end());
     std::ranges::sort(shown, [](const auto& a, const auto& b) {
@@ -98,6 +99,7 @@ class Tally {
 
  private:
   struct Counts {
+    bool is_cause = false;
     bool is_new = false;
     std::int64_t added = 0;
     std::int64_t crashes = 0;

@@ -37,7 +37,8 @@ void InputOptions::declare(Flags& flags) {
 }
 
 ReadingSummary read_batches(const InputOptions& options, std::function<void(Batch&)> handle,
-                            const std::function<void()>& live) {
+                            const std::function<void()>& live,
+                            const decltype(ReadingSinks::job_log)& job_log) {
   if (options.names.empty() && isatty(STDIN_FILENO) != 0) {
     warn("reading standard input: paste a trace, then press Ctrl-D");
   }
@@ -50,9 +51,12 @@ ReadingSummary read_batches(const InputOptions& options, std::function<void(Batc
   const auto read = options.follows ? follow_inputs : read_inputs;
   InputRequest request = options;
   if (options.json) request.keep = Batcher::Keep::particulars;
-  const ReadingSummary summary =
-      read(request, options.settings,
-           {.batch = std::move(handle), .warning = warn, .progress = show_progress, .live = live});
+  const ReadingSummary summary = read(request, options.settings,
+                                      {.batch = std::move(handle),
+                                       .warning = warn,
+                                       .progress = show_progress,
+                                       .live = live,
+                                       .job_log = job_log});
   clear_status();
   return summary;
 }

@@ -16,7 +16,8 @@ struct InputOptions : InputRequest {
 
 /// Reads the inputs, with warnings and progress on standard error. `live` is as in `ReadingSinks`.
 ReadingSummary read_batches(const InputOptions& options, std::function<void(Batch&)> handle,
-                            const std::function<void()>& live);
+                            const std::function<void()>& live,
+                            const decltype(ReadingSinks::job_log)& job_log = {});
 
 /// The same, for a command that needs only the exit status.
 int for_each_batch(const InputOptions& options, std::function<void(Batch&)> handle);

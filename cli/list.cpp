@@ -15,7 +15,7 @@ namespace crashfold::cli {
 namespace {
 
 struct Options {
-  ListGroups request{.limit = 50};
+  ListGroups request{.limit = 50, .sort = ""};
   std::string since;
   std::string format = "table";
   bool json = false;
@@ -32,13 +32,19 @@ struct Options {
                  "Only this release's groups that no earlier release has");
     flags.option("--host", "NAME", filter.hosts, "Only crashes on this host");
     flags.option("--job", "ID", filter.jobs, "Only crashes of this job");
+    flags.option("--step", "ID", filter.steps, "Only crashes of this step of a job");
+    flags.option("--user", "NAME", filter.users, "Only this user's crashes");
+    flags.option("--program", "NAME", filter.programs, "Only crashes of this program");
+    flags.option("--test", "TEXT", filter.tests, "Only crashes in a test with TEXT in its name");
+    flags.option("--build", "ID", filter.builds,
+                 "Only crashes with a frame in the module that has this build id");
     flags.option("--tag", "KEY[=VALUE]", filter.tags, "Only crashes with this tag");
     flags.option("--signal", "SIGNAL", filter.signals, "Only crashes by this signal");
     flags.option("--module", "NAME", filter.modules, "Only crashes with a frame in this module");
     flags.option("--frame", "TEXT", filter.frames,
                  "Only crashes with TEXT in a frame's function, file or module");
-    flags.choice("--sort", {"count", "recent", "growth"}, request.sort,
-                 "What comes first (default: count)");
+    flags.choice("--sort", {"count", "recent", "growth", "first"}, request.sort,
+                 "What comes first (default: count, or first with --job)");
     flags.option("-n,--limit", "N", request.limit,
                  "List at most N groups, or all for 0 (default: 50)");
     flags.choice("-f,--format", {"table", "csv", "markdown", "json"}, format,
@@ -57,6 +63,7 @@ std::string json_lines(const GroupList& list) {
 int run(Flags& flags) {
   auto options = flags.parse<Options>();
   Filter& filter = options.request.filter;
+  if (options.request.sort.empty()) options.request.sort = filter.jobs.empty() ? "count" : "first";
   if (!options.since.empty()) filter.since = parse_when("--since", options.since);
   const GroupList list = open_for_queries(options.settings, warn).ask(options.request);
   if (list.undecided > 0) {

@@ -20,7 +20,7 @@ struct Section {
 
 std::vector<Section> sections() {
   return {
-      {"Read logs", {&kSymbolize, &kIngest, &kMatch}},
+      {"Read logs", {&kWhy, &kSymbolize, &kIngest, &kMatch}},
       {"Catch crashes", {&kRun, &kCapture, &kDoctor}},
       {"Look and report", {&kList, &kShow, &kExplain, &kExport, &kPublish}},
       {"Triage",
@@ -50,6 +50,7 @@ std::string overview() {
   }
   return text + R"(
 Examples:
+  crashfold why slurm-8812.out   Why did this job die?
   crashfold symbolize job.log    On which line did it crash?
   crashfold ingest job.log       Which of its bugs are new?
   crashfold show 9f2c41d07be3    Where is this one, and how often has it happened?

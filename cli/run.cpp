@@ -56,7 +56,8 @@ class Reporter {
     std::string next;
     for (const report::Fold& fold : report::fold_threads(threads)) {
       const GroupDetail& detail = fold.front()->detail;
-      if (fold.front()->is_first && !is_unseen(detail)) {
+      has_stack_ |= !detail.sample.frames.empty();
+      if (fold.front()->is_first && (detail.secondary || !is_unseen(detail))) {
         text += fmt::format("crashfold: {}\n", report::fold_line(fold));
       } else if (fold.front()->is_first || !next.empty()) {
         const SourceExcerpt source = find_source(detail, options_.settings.symbols);
@@ -75,8 +76,7 @@ class Reporter {
   /// Silence after a crash would pass for a report that was stored.
   void explain_silence(int status) const {
     constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-    if (!seen_.empty() || !WIFSIGNALED(status) ||
-        std::ranges::count(kFaults, WTERMSIG(status)) == 0)
+    if (has_stack_ || !WIFSIGNALED(status) || std::ranges::count(kFaults, WTERMSIG(status)) == 0)
       return;
     const std::string program = report::one_line(options_.command.front());
     capture::write_stderr(fmt::format(
@@ -93,6 +93,7 @@ class Reporter {
 
   const Options& options_;
   std::set<std::string> seen_;
+  bool has_stack_ = false;
 };
 
 int run(Flags& flags) {

@@ -14,6 +14,7 @@ constexpr size_t kMostCompared = 2048;
 // How a process ended, where neither a signal nor a fault says so.
 constexpr std::string_view kNativeStack = "native";
 constexpr std::string_view kException = "exception";
+constexpr std::string_view kHandled = "handled";
 constexpr std::string_view kExit = "exit";
 constexpr std::string_view kOutOfMemory = "out of memory";
 
@@ -23,6 +24,7 @@ std::uint32_t hash_of(std::string_view text) {
 
 std::string_view ending_of(const Crash& crash) {
   if (crash.ended_from_outside()) return crash.fault;
+  if (crash.handled) return kHandled;
   if (!crash.signal.empty()) return crash.signal;
   if (crash.frames.empty()) return kExit;
   return crash.language() == Language::native || crash.language() == Language::rust ? kNativeStack
@@ -111,7 +113,7 @@ std::optional<DeathRegister::Found> DeathRegister::match_process(const Crash& cr
       (!crash.signal.empty() && crash.signal != "SIGABRT" && crash.signal != "SIGTERM");
   const auto fits = [&](std::uint32_t index) {
     const Entry& entry = entries_[index];
-    return (entry.tellers & told.tellers) == 0 &&
+    return (entry.tellers & told.tellers) == 0 && entry.ending != hash_of(kHandled) &&
            (entry.host == 0 || told.host == 0 || entry.host == told.host) &&
            (entry.ending != hash_of(kException) || entry.is_secondary || !outlives_exceptions) &&
            (account != own_reason || told.pid != kUnknown || entry.is_secondary);

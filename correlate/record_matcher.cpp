@@ -34,15 +34,19 @@ long likeness(const Crash& record, const Crash& text) {
       !record.exception.empty() &&
       (shared > 0 || (!text.assertion.empty() && text.assertion == record.assertion));
   const bool same_death = text.event.pid && !record.signal.empty();
-  const bool is_same_fault =
-      same_death || same_stack || same_exception || (same_signal && (addresses == 0 || shared > 0));
+  // MPI tells of its abort in words of its own, and of a handler's too.
+  const bool same_abort =
+      text.frames.empty() && text.signal.empty() && !text.ended_from_outside() &&
+      (record.fault == "MPI_Abort" || text.fault == "MPI_Abort" || text.event.rank);
+  const bool is_same_fault = same_abort || same_death || same_stack || same_exception ||
+                             (same_signal && (addresses == 0 || shared > 0));
   return is_same_fault ? 1 + shared : 0;
 }
 
 void complete(Crash& record, const Crash& text) {
   // A text of the signal itself says what the record says. One of what led to it says more.
   const bool says_why = !text.assertion.empty() || text.signal != record.signal;
-  if (says_why && record.assertion.empty()) {
+  if (says_why && record.assertion.empty() && (!text.frames.empty() || !text.message.empty())) {
     if (!text.message.empty()) record.message = text.message;
     if (record.signal == "SIGABRT" && record.fault.empty()) record.fault = text.fault;
     record.assertion = text.assertion;
@@ -50,8 +54,13 @@ void complete(Crash& record, const Crash& text) {
     record.message_line = text.message_line;
   }
   if (record.message.empty()) record.message = text.message;
+  if (record.event.test.empty()) record.event.test = text.event.test;
+  if (text.aftermath == Aftermath::lost_peer) {
+    record.aftermath = text.aftermath;
+    record.secondary = true;
+  }
   // An interpreter's stack tells what the native one can't.
-  if (count_addresses(text) == 0) add_stack(record, text);
+  if (!text.frames.empty() && count_addresses(text) == 0) add_stack(record, text);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "correlate/addresses.h"
 #include "proto/text.h"
@@ -138,6 +139,11 @@ void join(Crash& crash, Crash&& later, Sequel sequel) {
     crash.exception = later.exception;
     if (crash.quotes.empty()) crash.quotes = later.quotes;
   }
+  // A caller that it has already is of a traceback that was printed later, and wraps this one.
+  std::vector<Stack> outer;
+  if (sequel == Sequel::inside &&
+      std::ranges::count(crash.other_stacks, StackRole::caller, &Stack::role) > 0)
+    outer = std::exchange(crash.other_stacks, {});
   if (sequel != Sequel::echo && sequel != Sequel::raised_on) add_stack(crash, later);
   if (sequel == Sequel::beneath) {
     crash.complete_from(later);
@@ -145,6 +151,10 @@ void join(Crash& crash, Crash&& later, Sequel sequel) {
   }
   if (sequel != Sequel::raised_on)
     std::ranges::move(later.other_stacks, std::back_inserter(crash.other_stacks));
+  for (Stack& stack : outer) {
+    if (stack.role == StackRole::caller) stack.role = StackRole::cause;
+    crash.other_stacks.push_back(std::move(stack));
+  }
   crash.text = std::move(text);
   if (crash.event.host.empty() && !crash.event.pid) crash.event.host = later.event.host;
   if (!crash.event.pid) crash.event.pid = later.event.pid;

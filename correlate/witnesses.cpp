@@ -47,7 +47,6 @@ void learn_from(const Crash& witness, Crash& crash, bool is_for_store) {
     crash.signal = witness.signal;
   }
   if (crash.code.empty() && crash.signal.empty() && !is_for_store) crash.code = witness.code;
-  if (!is_clean_up(witness)) crash.handled = false;
 }
 
 }  // namespace
@@ -107,8 +106,15 @@ void Witnesses::settle() {
         judge(place);
     }
   }
-  for (auto& [crash, telling, is_entered, is_gone] : std::exchange(held_, {})) {
-    if (is_gone) continue;
+  std::vector<Held> all = std::exchange(held_, {});
+  std::vector<Held*> order;
+  for (Held& held : all) {
+    if (!held.is_gone) order.push_back(&held);
+  }
+  if (holds_all_)
+    std::ranges::sort(order, {}, [](Held* held) { return std::pair(held->telling.offset, held); });
+  for (Held* held : order) {
+    auto& [crash, telling, is_entered, is_gone] = *held;
     // A kill that came first may be the cause of all the rest.
     const bool is_explained =
         first_cause_ && (crash.signal != "SIGKILL" || first_cause_ < telling.offset);

@@ -68,7 +68,7 @@ Committer::Committer(const Settings& settings, store::Access access, Forwarder* 
       thread_([this](const std::stop_token& stop) { run(stop); }) {
   if (forwarder_ != nullptr) return;
   // The thread leaves the service alone until a job comes, and none can yet.
-  service_.emplace(settings.db, access, settings.rules);
+  service_.emplace(settings.db, access, settings.rules, settings.in_app);
   if (access == store::Access::read) return;
   service_->observe([](const Receipt& receipt) { metrics().count_filings(receipt.filings); });
   service_->check_rules([](const std::string& text) { log(Level::warning, text); });
@@ -94,6 +94,9 @@ void Committer::run(const std::stop_token& stop) {
     const auto requests =
         std::ranges::partition(jobs, [](const Job& job) { return job.stores_crashes(); });
     if (const std::span storing(jobs.begin(), requests.begin()); !storing.empty()) {
+      for (Job& job : storing) {
+        if (!may_query(job.sender)) attribute(job.work.batch.submit, user_name(job.sender.uid));
+      }
       commit(storing, merge(storing));
     }
     for (Job& job : requests) {
@@ -161,9 +164,13 @@ void Committer::refuse(std::span<Job> jobs, const std::exception& error) {
   }
 }
 
+bool Committer::may_query(const User& user) const {
+  return user.is_us() || (group_ && user.is_in(*group_));
+}
+
 Reply Committer::answer_request(const Job& job) {
   const Caller caller{.user = job.sender,
-                      .may_query = job.sender.is_us() || (group_ && job.sender.is_in(*group_)),
+                      .may_query = may_query(job.sender),
                       .is_shared = group_.has_value(),
                       .source_roots = source_roots_};
   try {

@@ -37,6 +37,7 @@ class Committer {
   void commit(std::span<Job> jobs, const Submit& crashes);
   Receipt store(const Submit& crashes);
   void refuse(std::span<Job> jobs, const std::exception& error);
+  [[nodiscard]] bool may_query(const User& user) const;
   Reply answer_request(const Job& job);
   void finish(Job& job, Reply reply);
 

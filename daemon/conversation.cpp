@@ -73,7 +73,10 @@ void Conversation::start_crashes(const Greeting& greeting) {
       Decoder::Sinks{add_crash, [this](Submit&& crashes) { batcher_.add(std::move(crashes)); },
                      [this](const std::string& why) { failure_ = why; }},
       Parser::Identity{.by_content = terms_.by_content, .client_id = id});
-  decoder_->on_text([](Parser& parser) { parser.limit_memory(limits::kSortedBytes); });
+  decoder_->on_text([this](Parser& parser) {
+    parser.limit_memory(limits::kSortedBytes);
+    if (terms_.remarks) parser.read_as_one_job();
+  });
   done_.emplace();
   stage_ = Stage::crashes;
 }
@@ -96,6 +99,7 @@ void Conversation::end(const std::string& why) {
     decoder_.reset();
     if (!failure_.empty()) refuse(failure_);
     done_->signals_without_trace = summary.signals_without_trace;
+    if (terms_.remarks) *terms_.remarks = std::move(summary.remarks);
     done_->warnings = std::move(summary.warnings);
   }
   std::string().swap(unfinished_);

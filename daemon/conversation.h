@@ -19,6 +19,8 @@ class Conversation {
     bool by_content = false;     ///< Text is known by its bytes, as a file is.
     bool takes_bundles = false;  ///< A `submit` line is then crashes, and not a request.
     Batcher::Keep keep = Batcher::Keep::events;
+    /// If it is set, the text is one job's log: one piece of work, whose remarks go here.
+    std::shared_ptr<std::vector<Remark>> remarks;
   };
 
   explicit Conversation(uid_t sender) : Conversation(sender, {}) {}
@@ -41,7 +43,7 @@ class Conversation {
   void answer(const Reply& reply);
   [[nodiscard]] bool is_waiting() const { return crashes_out_.has_value(); }
   /// The next piece of work is as large as it should get.
-  [[nodiscard]] bool is_full() const { return batcher_.full(); }
+  [[nodiscard]] bool is_full() const { return batcher_.full() && !terms_.remarks; }
 
   /// What to send next. It is bounded, so a client that never reads loses answers but no crashes.
   std::string take_output() { return std::exchange(output_, {}); }

@@ -1,6 +1,6 @@
 add_library(crashfold_library SHARED
   actions.c crashfold.c delivery.c dispatch.c fault.c files.c guard.c interpose.c last_words.c
-  modules.c record.c reporter.c settings.c signal_stack.c spool.c unwind.c)
+  modules.c mpi.c record.c reporter.c settings.c signal_stack.c spool.c surroundings.c unwind.c)
 crashfold_target(crashfold_library)
 set_target_properties(crashfold_library PROPERTIES
   OUTPUT_NAME crashfold EXPORT_NAME crashfold SOVERSION 0 C_STANDARD 11 C_VISIBILITY_PRESET hidden)

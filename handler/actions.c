@@ -6,7 +6,10 @@
 #include "handler/lock.h"
 #include "handler/modules.h"
 
-static const int kFatalSignals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+static const int kFatalSignals[] = {SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,
+                                    SIGILL,  SIGTRAP, SIGSYS,  SIGTERM};
+/// The last is ours only on request.
+static size_t fatal_count = COUNT_OF(kFatalSignals) - 1;
 
 /// Libraries whose handlers may freeze the process or end it unseen, so we go first.
 static const char* const kTracePrinters[] = {
@@ -69,11 +72,12 @@ static struct sigaction get_action(int signal) {
   return action;
 }
 
-void take_over_signals(Handler handler) {
+void take_over_signals(Handler handler, bool with_sigterm) {
   const struct link_map* first_interposer = module_at((uintptr_t)dlsym(RTLD_DEFAULT, "sigaction"));
   acquire(&lock);
   our_handler = handler;
-  for (size_t i = 0; i < COUNT_OF(kFatalSignals); ++i) {
+  if (with_sigterm) fatal_count = COUNT_OF(kFatalSignals);
+  for (size_t i = 0; i < fatal_count; ++i) {
     const struct sigaction action = get_action(kFatalSignals[i]);
     set_action(kFatalSignals[i], &action);
   }
@@ -94,7 +98,7 @@ void inherit_signals(void) {
 bool owns_signals(void) { return owner == getpid(); }
 
 bool is_fatal_signal(int signal) {
-  for (size_t i = 0; i < COUNT_OF(kFatalSignals); ++i) {
+  for (size_t i = 0; i < fatal_count; ++i) {
     if (kFatalSignals[i] == signal) return true;
   }
   return false;

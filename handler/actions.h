@@ -11,7 +11,7 @@ typedef void (*Handler)(int signal, siginfo_t* info, void* context);
 int __sigaction(int signal, const struct sigaction* action, struct sigaction* old);
 
 /// Puts `handler` in front of the actions that the fatal signals have.
-void take_over_signals(Handler handler);
+void take_over_signals(Handler handler, bool with_sigterm);
 /// For the child of a fork.
 void inherit_signals(void);
 /// False before `take_over_signals`, and in a child that may share its parent's memory (vfork).

@@ -12,6 +12,7 @@
 #include "handler/reporter.h"
 #include "handler/settings.h"
 #include "handler/signal_stack.h"
+#include "handler/surroundings.h"
 
 typedef struct {
   char* label;  ///< NULL for a tag.
@@ -24,6 +25,7 @@ static void after_fork(void) {
   inherit_signals();
   reset_guard();
   reset_reporter();
+  note_fork();
 }
 
 static void install(void) {
@@ -33,7 +35,7 @@ static void install(void) {
   prepare_last_words();
   prepare_signal_stacks();
   pthread_atfork(NULL, NULL, after_fork);
-  take_over_signals(on_fatal_signal);
+  take_over_signals(on_fatal_signal, reports_termination());
   errno = saved_errno;
 }
 

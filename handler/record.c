@@ -64,7 +64,7 @@ static void add_stack(Record* record, const Report* report, const Descriptors* d
 static void add_cause(Record* record, const Report* report) {
   const Fault* fault = report->fault;
   if (fault == NULL) {
-    add_text(record, kWireFault, "non-fatal");
+    add_text(record, kWireFault, report->kind);
   } else {
     add_number(record, kWireSignal, fault->signal);
     add_number(record, kWireSignalCode, fault->code);
@@ -79,8 +79,10 @@ static void add_cause(Record* record, const Report* report) {
 }
 
 static void add_labels(Record* record) {
-  add_text(record, kWireRank, labels.rank);
-  add_text(record, kWireJob, labels.job);
+  add_text(record, kWireRank, labels.who.rank);
+  add_text(record, kWireJob, labels.who.job);
+  add_text(record, kWireStep, labels.who.step);
+  add_text(record, kWireUser, labels.who.user);
   add_text(record, kWireProject, labels.project);
   add_text(record, kWireRelease, labels.release);
   for (size_t i = 0; i < kMaxTags; ++i) add_text(record, kWireLabel, labels.tags[i]);
@@ -115,6 +117,10 @@ void encode_record(const Report* report, const char* program, const Descriptors*
   add_cause(record, report);
   add_labels(record);
   add_stack(record, report, descriptors);
+  add_text(record, kWireTest, report->setting.test);
+  add_text(record, kWireCommand, report->setting.command);
+  add_text(record, kWireSystem, report->setting.system);
+  for (size_t i = 0; i < kMaxVariables; ++i) add_text(record, kWireVariable, labels.variables[i]);
 
   const size_t size = record->size;
   record->size = 0;

@@ -22,6 +22,7 @@ static pid_t dead_process;
 
 typedef struct {
   Call call;
+  const char* kind;
   const char* message;
   bool delivered;
 } Error;
@@ -56,6 +57,7 @@ static void begin_report(const Fault* fault) {
   report.message[0] = '\0';
   report.exception[0] = '\0';
   report.pid = getpid();
+  read_surroundings(&report.setting);
   syscall(SYS_prctl, PR_GET_NAME, report.thread, 0, 0, 0);
 }
 
@@ -67,6 +69,7 @@ static void make_death_report(void* latest) {
   if (fault == NULL) return;
   dead_process = getpid();
   begin_report(fault);
+  if (report.setting.is_death_test) return;
   trace_fault(fault, &report.trace);
   find_modules(&report.trace, &report.modules);
   if (fault->signal == SIGABRT) read_last_words(&report);
@@ -85,10 +88,22 @@ static void copy_message(void* message) {
 static void make_error_report(void* argument) {
   Error* error = argument;
   begin_report(NULL);
+  report.kind = error->kind;
   if (error->message != NULL) attempt(copy_message, (void*)error->message);
   trace_call(error->call, &report.trace);
   find_modules(&report.trace, &report.modules);
   error->delivered = deliver(&report);
+}
+
+static void make_job_abort_report(void* error) {
+  make_death_report(NULL);
+  if (dead_process == getpid()) return;
+  dead_process = getpid();
+  make_error_report(error);
+}
+
+void report_job_abort(Call call) {
+  run_guarded(make_job_abort_report, &(Error){.call = call, .kind = "MPI_Abort"});
 }
 
 void report_death(const Fault* fault) { run_guarded(make_death_report, (void*)fault); }
@@ -100,7 +115,7 @@ void report_if_handling(void) {
 void report_if_aborting(const Fault* fault) { run_guarded(make_abort_report, (void*)fault); }
 
 bool report_error(Call call, const char* message) {
-  Error error = {call, message};
+  Error error = {call, "non-fatal", message};
   run_guarded(make_error_report, &error);
   return error.delivered;
 }

@@ -18,6 +18,10 @@ void report_if_handling(void);
 /// The program's handler for this SIGABRT has returned. That is a crash if `abort` raised it.
 void report_if_aborting(const Fault* fault);
 
+/// `call` is about to have the launcher kill the job. If this thread is handling a fatal signal,
+/// that is what gets reported.
+void report_job_abort(Call call);
+
 /// An error that the program survives. False if nothing took the report.
 bool report_error(Call call, const char* message);
 

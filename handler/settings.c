@@ -5,8 +5,6 @@
 
 static const char kSystemSocket[] = "/run/crashfold/crashfold.sock";
 static const char kSystemSpool[] = "/var/spool/crashfold";
-static const char* const kRankVariables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-                                             "SLURM_PROCID"};
 
 Labels labels;
 
@@ -57,6 +55,31 @@ static void read_tags(const char* list) {
   }
 }
 
+static const char* variable_in(const void* environment, const char* name) {
+  (void)environment;
+  return variable(name);
+}
+
+static void read_kept_variables(const char* list) {
+  for (size_t count = 0; *list != '\0' && count < kMaxVariables;) {
+    const size_t size = strcspn(list, ",");
+    char* entry = labels.variables[count];
+    copy_text(entry, size < kLabelSize ? size + 1 : kLabelSize, list);
+    const char* value = variable(entry);
+    if (value[0] != '\0' && append_text(entry, kLabelSize, "=")) {
+      append_text(entry, kLabelSize, value);
+      ++count;
+    } else {
+      entry[0] = '\0';
+    }
+    list += size + (list[size] == ',');
+  }
+}
+
+bool reports_termination(void) {
+  return labels.who.rank[0] != '\0' && strcmp(variable("CRASHFOLD_AT_SIGTERM"), "1") == 0;
+}
+
 void read_environment(void) {
   const char* named_socket = variable("CRASHFOLD_SOCKET");
   const char* named_spool = variable("CRASHFOLD_SPOOL");
@@ -72,10 +95,8 @@ void read_environment(void) {
 
   copy_text(labels.project, kLabelSize, variable("CRASHFOLD_PROJECT"));
   copy_text(labels.release, kLabelSize, variable("CRASHFOLD_RELEASE"));
-  copy_text(labels.job, kLabelSize, variable("SLURM_JOB_ID"));
-  for (size_t i = 0; i < COUNT_OF(kRankVariables) && labels.rank[0] == '\0'; ++i) {
-    copy_text(labels.rank, kLabelSize, variable(kRankVariables[i]));
-  }
+  identify_process(variable_in, NULL, &labels.who);
+  read_kept_variables(variable("CRASHFOLD_KEEP_ENV"));
   read_tags(variable("CRASHFOLD_TAG"));
 }
 

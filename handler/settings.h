@@ -4,16 +4,17 @@
 // environment may be damaged or half changed.
 
 #include "handler/system.h"
+#include "proto/launchers.h"
 
-enum { kLabelSize = 256, kMaxTags = 32 };
+enum { kLabelSize = 256, kMaxTags = 32, kMaxVariables = 16 };
 
 /// Empty text is not set. Change them only through `run_alone`.
 typedef struct {
   char project[kLabelSize];
   char release[kLabelSize];
-  char rank[kLabelSize];
-  char job[kLabelSize];
-  char tags[kMaxTags][kLabelSize];  ///< "key=value"
+  struct Identification who;
+  char variables[kMaxVariables][kLabelSize];  ///< "NAME=VALUE"
+  char tags[kMaxTags][kLabelSize];            ///< "key=value"
 } Labels;
 
 extern Labels labels;
@@ -26,6 +27,9 @@ typedef struct {
 } Destination;
 
 void read_environment(void);
+
+/// Whether a rank's stack is wanted when its job is ended.
+bool reports_termination(void);
 
 /// Looks at which daemon is there now. Async-signal-safe.
 Destination choose_destination(void);

@@ -18,7 +18,8 @@ size_t place_size(const Place& place) {
 }  // namespace
 
 Particulars Particulars::of(const Crash& crash) {
-  Particulars own{crash.message, crash.fault_address, crash.thread, crash.warnings};
+  Particulars own{crash.message, crash.fault_address, crash.thread, crash.warnings, {},
+                  crash.quotes};
   for_each_frame(crash, [&](const Frame& frame) { own.addresses.push_back(frame.address); });
   return own;
 }

@@ -16,6 +16,7 @@ struct Particulars {
   std::string thread;
   std::vector<std::string> warnings;
   std::vector<std::optional<Address>> addresses;  ///< Of every frame of every stack.
+  std::vector<Quote> quotes;
 
   static Particulars of(const Crash& crash);
 };

@@ -6,6 +6,7 @@
 
 #include "ingest/batch.h"
 #include "ingest/source.h"
+#include "proto/job.h"
 #include "settings/settings.h"
 #include "spool/spool.h"
 
@@ -25,6 +26,8 @@ struct ReadingSinks {
   std::function<void(const Progress&)> progress;    ///< After every block.
   /// The input is being written as it is read, so crashes are news from now on. May come again.
   std::function<void()> live = [] {};
+  /// If it is set, each log is read as one job's, and this hears of its end.
+  std::function<void(const std::string& source, std::vector<Remark>&&)> job_log;
 };
 
 struct InputRequest {

@@ -57,7 +57,7 @@ void Pipeline::read(const std::string& path) {
       std::bind_front(&Pipeline::add_failure, this));
   if (summary_.failures > failures_before) return;
   ++summary_.inputs;
-  if (progress_.crashes == crashes_before &&
+  if (progress_.crashes == crashes_before && !sinks_.job_log &&
       ++summary_.inputs_without_trace <= kMaxNamedEmptyInputs) {
     sinks_.warning(fmt::format("{}: no trace found", input_name(path)));
   }
@@ -65,8 +65,9 @@ void Pipeline::read(const std::string& path) {
 
 void Pipeline::read_log(Log& log, const std::function<void()>& count_bytes) {
   const std::unique_ptr<Decoder> decoder = decoder_for(log.source, log.file, log.modified);
+  if (sinks_.job_log) decoder->on_text([](Parser& parser) { parser.read_as_one_job(); });
   for (;; count_bytes()) {
-    while (!log.wait(kPause)) {
+    while (!sinks_.job_log && !log.wait(kPause)) {
       decoder->pause();
       give_batch();
       if (++pauses_ > kPausesOfLiveLog) sinks_.live();
@@ -75,7 +76,9 @@ void Pipeline::read_log(Log& log, const std::function<void()>& count_bytes) {
     if (block.empty()) break;
     decoder->feed(block);
   }
-  add_summary(log.source, decoder->finish(log.is_cut()));
+  ParseSummary summary = decoder->finish(log.is_cut());
+  add_summary(log.source, summary);
+  if (sinks_.job_log) sinks_.job_log(log.source, std::move(summary.remarks));
 }
 
 std::unique_ptr<Decoder> Pipeline::decoder_for(const std::string& name, const LogFile& file,

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
+#include <atomic>
 
 #include "capture/child.h"
 #include "capture/companions.h"
@@ -13,9 +13,12 @@
 #include "capture/unwind.h"
 #include "ingest/decoder.h"
 #include "ingest/run_collector.h"
+#include "ingest/run_ending.h"
 #include "os/environment.h"
 #include "os/folder.h"
 #include "proto/error.h"
+#include "proto/pattern.h"
+#include "proto/text.h"
 #include "spool/private_spool.h"
 
 namespace crashfold {
@@ -51,7 +54,8 @@ std::unique_ptr<PrivateSpool> make_spool(const Settings& settings) {
   return std::make_unique<PrivateSpool>(Spool(folder));
 }
 
-capture::Environment handler_variables(const RunOptions& options, const Labels& labels) {
+capture::Environment handler_variables(const RunOptions& options, const Settings& settings) {
+  const Labels& labels = settings.labels;
   const std::string library = capture::handler_library();
   if (library.find_first_of(" :") != std::string::npos) {
     fail("{}: LD_PRELOAD can't name a path with a space or colon. Install crashfold elsewhere.",
@@ -61,6 +65,9 @@ capture::Environment handler_variables(const RunOptions& options, const Labels& 
       {"LD_PRELOAD", joined(variable("LD_PRELOAD"), library)},
       // GCC's AddressSanitizer refuses to start unless it is the first library.
       {"ASAN_OPTIONS", joined("verify_asan_link_order=0", variable("ASAN_OPTIONS"))}};
+  variables["CRASHFOLD_AT_SIGTERM"] = "1";
+  if (!settings.keep_env.empty())
+    variables["CRASHFOLD_KEEP_ENV"] = fmt::to_string(fmt::join(settings.keep_env, ","));
   if (options.threads) variables["CRASHFOLD_HOLD"] = "1";
   if (!labels.project.empty()) variables["CRASHFOLD_PROJECT"] = labels.project;
   if (!labels.release.empty()) variables["CRASHFOLD_RELEASE"] = labels.release;
@@ -71,21 +78,16 @@ capture::Environment handler_variables(const RunOptions& options, const Labels& 
   return variables;
 }
 
-/// The processes whose stacks can explain a hang: a parallel job's ranks, and in any case not the
-/// shells that wait for them.
-std::vector<pid_t> suspects_under(pid_t root) {
-  const std::vector<pid_t> family = capture::family_of(root);
-  std::vector<pid_t> suspects = family;
-  std::erase_if(suspects, capture::waits_for_child);
-  const auto is_rank = [](pid_t pid) { return capture::event_of(pid).rank.has_value(); };
-  if (std::ranges::any_of(suspects, is_rank)) std::erase_if(suspects, std::not_fn(is_rank));
-  return suspects.empty() ? family : suspects;
+/// These print their tests' output on their own standard output.
+bool relays_tests(const std::string& program) {
+  static const Pattern runner("^(?:ctest|meson|bazel|make|ninja|cmake|tox)$");
+  return runner.occurs_in(file_name(program));
 }
 
 void capture_hang(pid_t root, const Labels& labels, RunCollector& collector,
                   const RunSinks& sinks) {
   std::vector<Crash> crashes;
-  for (const pid_t pid : suspects_under(root)) {
+  for (const pid_t pid : capture::suspects_under(root)) {
     try {
       Crash crash = capture::unwind_process(pid);
       Source{.labels = labels}.complete(crash.event);
@@ -105,13 +107,19 @@ void capture_hang(pid_t root, const Labels& labels, RunCollector& collector,
 std::optional<int> run_and_catch(const RunOptions& options, const Settings& settings,
                                  const RunSinks& sinks) {
   occupy_standard_descriptors();
-  capture::Environment variables = handler_variables(options, settings.labels);
+  capture::Environment variables = handler_variables(options, settings);
   const std::unique_ptr<PrivateSpool> spool = make_spool(settings);
   capture::Listener listener;
   variables["CRASHFOLD_SOCKET"] = listener.path();
   variables["CRASHFOLD_SPOOL"] = spool->folder();
   capture::StderrTap tap;
-  capture::Child child(options.command, variables, tap);
+  std::optional<capture::StderrTap> output_tap;
+  if (!tap.carries_output() && relays_tests(options.command.front()))
+    output_tap.emplace(STDOUT_FILENO);
+  RunEnding ending;
+  capture::Child child(options.command, variables, tap, output_tap ? &*output_tap : nullptr);
+  // What our own signals cause is no news.
+  std::atomic<bool> is_terminating = false;
 
   RunCollector collector(settings, *spool,
                          options.is_gate
@@ -121,6 +129,8 @@ std::optional<int> run_and_catch(const RunOptions& options, const Settings& sett
                            if (settings.use_hub) sinks.warning(text);
                          });
   listener.start([&](Crash&& crash, const SharedFiles& binaries, pid_t sender) {
+    if (is_terminating) return;
+    ending.admit(crash);
     try {
       if (options.threads) capture::add_other_threads(crash, capture::unwind_process(sender));
     } catch (const Error& error) {
@@ -131,21 +141,40 @@ std::optional<int> run_and_catch(const RunOptions& options, const Settings& sett
   });
   // Each run is a new event, even if it prints the very same bytes.
   // Its handler was given our labels, and a record may have more particular ones.
-  Decoder text({.labels = settings.labels},
-               {.crash = [&](Crash&& crash) { collector.add_text(std::move(crash)); }},
-               {.by_content = false});
-  tap.start(
-      {.bytes = [&](std::string_view bytes) { text.feed(bytes); }, .pause = [&] { text.pause(); }});
+  const auto take_text = [&](Crash&& crash) {
+    if (!is_terminating && ending.admit(crash)) collector.add_text(std::move(crash));
+  };
+  Decoder text({.labels = settings.labels}, {.crash = take_text}, {.by_content = false});
+  Decoder output({.labels = settings.labels}, {.crash = take_text}, {.by_content = false});
+  tap.start({.bytes =
+                 [&](std::string_view bytes) {
+                   text.feed(bytes);
+                   ending.add_output(bytes);
+                 },
+             .pause = [&] { text.pause(); }});
+  if (output_tap)
+    output_tap->start({.bytes = [&](std::string_view bytes) { output.feed(bytes); },
+                       .pause = [&] { output.pause(); }});
 
   const std::optional<int> status = child.wait(options.timeout);
   if (!status) {
     sinks.warning(fmt::format("{} ran out of time", options.command.front()));
     capture_hang(child.pid(), settings.labels, collector, sinks);
+    is_terminating = true;
+    collector.ignore_later_records();
     child.terminate(kGrace);
   }
   listener.finish();
   tap.finish();
   text.finish();
+  if (output_tap) output_tap->finish();
+  output.finish();
+  if (std::optional<Crash> death =
+          status ? ending.explain(*status, child.pid(), options.command) : std::nullopt;
+      death && !collector.has_crashed(child.pid())) {
+    Source{.labels = settings.labels}.complete(death->event);
+    collector.add_record(std::move(*death));
+  }
   return status;
 }
 

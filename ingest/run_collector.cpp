@@ -21,6 +21,8 @@ constexpr std::chrono::seconds kSettling{1};
 void complete_origin(Event& event, const Event& ours) {
   if (event.host.empty()) event.host = ours.host;
   if (event.job.empty()) event.job = ours.job;
+  if (event.step.empty()) event.step = ours.step;
+  if (event.user.empty()) event.user = ours.user;
   if (!event.rank) event.rank = ours.rank;
 }
 
@@ -63,8 +65,15 @@ void RunCollector::add_text(Crash&& crash) {
   changed_.notify_one();
 }
 
+void RunCollector::ignore_later_records() {
+  const std::lock_guard lock(mutex_);
+  admit_spooled();
+  ignores_records_ = true;
+}
+
 bool RunCollector::has_crashed(pid_t pid) {
   const std::lock_guard lock(mutex_);
+  admit_spooled();
   return crashed_.contains(pid);
 }
 
@@ -78,6 +87,10 @@ void RunCollector::admit_spooled() {
   try {
     for (const SpoolEntry& entry : own_.list()) {
       if (entry.kind != SpoolEntry::Kind::record || admitted_.contains(entry.key)) continue;
+      if (ignores_records_) {
+        own_.remove(entry);
+        continue;
+      }
       if (const auto file = own_.read(entry)) admit(decode_record(file->bytes).crash);
     }
   } catch (const Error&) {

@@ -29,6 +29,8 @@ class RunCollector {
   void add_binaries(const SharedFiles& binaries);
   void add_record(Crash&& crash);
   void add_text(Crash&& crash);
+  /// Those that are spooled from now on are removed unread.
+  void ignore_later_records();
   /// Whether the handler has reported a signal in process `pid`.
   bool has_crashed(pid_t pid);
 
@@ -50,6 +52,7 @@ class RunCollector {
   std::unordered_set<Key> admitted_;
   std::unordered_set<std::int64_t> crashed_;
   std::map<std::pair<dev_t, ino_t>, SharedFiles::value_type> binaries_;
+  bool ignores_records_ = false;
   bool ended_ = false;
   std::thread thread_;
 };

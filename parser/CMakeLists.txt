@@ -7,3 +7,4 @@ include(CheckLibraryExists)
 check_library_exists(xxhash XXH3_128bits_update_dispatch "" HAVE_XXHASH_DISPATCH)
 target_compile_definitions(crashfold_parser PRIVATE
   $<$<BOOL:${HAVE_XXHASH_DISPATCH}>:CRASHFOLD_XXHASH_DISPATCH>)
+crashfold_embed(crashfold_parser wording ${CMAKE_CURRENT_SOURCE_DIR}/wording.toml)

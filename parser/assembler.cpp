@@ -410,7 +410,8 @@ void Assembler::give_out_ready() {
   while (!framed_.empty()) {
     Draft& first = *framed_.front();
     // Once a crowd's lines are sorted, each rank that was open takes its whole turn.
-    const std::uint64_t turns = std::min(open_with_writers_, 2 * limits::kWritersAtOnce);
+    most_open_ = open_with_writers_ == 0 ? 0 : std::max(most_open_, open_with_writers_);
+    const std::uint64_t turns = std::min(most_open_, 2 * limits::kWritersAtOnce);
     if (first.death != nullptr && (first.is_dropped || line_number_ - first.last_line >
                                                            kLinesForStack + kLinesInTurn * turns))
       close(first);

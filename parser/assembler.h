@@ -99,6 +99,7 @@ class Assembler {
   size_t pieces_read_ = 0;
   size_t traces_begun_ = 0;
   size_t open_with_writers_ = 0;
+  size_t most_open_ = 0;  ///< Since none was.
   size_t open_guesses_ = 0;
   size_t dropped_halves_ = 0;
   bool was_cut_ = false;

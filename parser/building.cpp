@@ -234,7 +234,10 @@ bool complete_stackless(Draft& draft) {
                          !crash.fault.empty();
   const bool is_death =
       death != nullptr
-          ? death->alone && (!death->needs_more || (draft.more_read > 0 && !crash.message.empty()))
+          ? death->alone &&
+                (!death->needs_more ||
+                 (draft.more_read > 0 &&
+                  (death->witness ? has_cause || !crash.code.empty() : !crash.message.empty())))
           : draft.format->stackless && draft.has_head && has_cause;
   if (!is_death || draft.is_quoted || crash.fault == kWarning) return false;
   say_what_it_is(draft);

@@ -24,6 +24,8 @@ class Catalog {
   [[nodiscard]] const std::vector<SecondaryError>& secondary_errors() const {
     return described_.secondary_errors;
   }
+  /// The user's, and then ours, which are read on first use.
+  [[nodiscard]] std::vector<const Wording*> wordings() const;
   [[nodiscard]] const MarkerTable& markers() const { return *markers_; }
 
   // Bits of `MarkerHits::readers`. A format's is its place in `formats`.
@@ -44,5 +46,8 @@ void use_printers(std::string_view toml, std::string_view origin);
 
 /// parser/printers.toml and parser/deaths.toml.
 std::vector<std::string_view> built_in_descriptions();
+
+/// Says whether a crash is one of the secondary errors.
+void mark_aftermath(Crash& crash);
 
 }  // namespace crashfold

@@ -47,6 +47,8 @@ class DescriptionReader : public TomlReader {
         printer.ignored = patterns(value);
       } else if (key == "thrown") {
         format.thrown = printer.thrown = text(value);
+      } else if (key == "handled") {
+        printer.handled = truth(value);
       } else if (key == "adjusted") {
         printer.adjusted = truth(value);
       } else if (key == "headless") {
@@ -63,7 +65,7 @@ class DescriptionReader : public TomlReader {
                  0) {
         read_common(key, value, printer,
                     "head, header, section, frame, location, detail, filler, end, above, ignore, "
-                    "thrown, adjusted, outermost-first, headless, "
+                    "thrown, handled, adjusted, outermost-first, headless, "
                     "stackless, language, unwinder, other-stacks");
       }
     }
@@ -125,6 +127,23 @@ class DescriptionReader : public TomlReader {
       }
     }
     return error;
+  }
+
+  [[nodiscard]] Wording read_wording(const toml::table& table) const {
+    static constexpr std::array<std::string_view, 5> kMeanings{"nothing", "success", "verdict",
+                                                               "fatal", "error"};
+    require(table, {"means", "line"});
+    Wording wording{static_cast<Wording::Meaning>(choice(table.at("means"), "meaning", kMeanings)),
+                    patterns(table.at("line"))};
+    for (const auto& [key, value] : table) {
+      if (key == "fault") {
+        wording.fault = text(value);
+      } else if (key != "means" && key != "line") {
+        refuse(key.source(),
+               fmt::format("this takes means, line and fault, and no \"{}\"", key.str()));
+      }
+    }
+    return wording;
   }
 
  private:
@@ -195,12 +214,14 @@ class DescriptionReader : public TomlReader {
 }  // namespace
 
 void Descriptions::read(std::string_view toml, std::string_view origin, bool checks_patterns) {
-  static constexpr std::array<std::string_view, 3> kKinds{"printer", "death", "secondary"};
+  static constexpr std::array<std::string_view, 4> kKinds{"printer", "death", "secondary",
+                                                          "wording"};
   const DescriptionReader reader(origin, checks_patterns);
   reader.read_tables(toml, kKinds, [&](std::string_view kind, const toml::table& table) {
     if (kind == "printer") reader.read(table, printers.emplace_back());
     if (kind == "death") reader.read(table, deaths.emplace_back());
     if (kind == "secondary") secondary_errors.push_back(reader.read_secondary(table));
+    if (kind == "wording") wordings.push_back(reader.read_wording(table));
   });
 }
 

@@ -32,6 +32,7 @@ struct Printer : Description {
   std::string thrown;
   bool adjusted = false;  ///< Its addresses are inside their calls, and not past them.
   bool outermost_first = false;
+  bool handled = false;   ///< The program goes on after it, unless it chooses not to.
   bool headless = false;  ///< Its frames can't be mistaken, so they need no line above them.
 };
 
@@ -52,11 +53,21 @@ struct SecondaryError {
   Aftermath aftermath = Aftermath::lost_peer;
 };
 
+/// Plain words, which count only near the end of a job's log.
+struct Wording {
+  enum class Meaning : std::uint8_t { nothing, success, verdict, fatal, error };
+
+  Meaning meaning = Meaning::nothing;
+  std::vector<LinePattern> lines;
+  std::string fault;
+};
+
 /// What files of printers hold; see docs/printers.md. Nothing in it ever moves.
 struct Descriptions {
   std::deque<Printer> printers;
   std::deque<Death> deaths;
   std::vector<SecondaryError> secondary_errors;
+  std::vector<Wording> wordings;
 
   /// Adds what `toml` describes. Throws `Error` with `origin` and the line for a mistake; a
   /// pattern's are found only with `checks_patterns`, since compiling all takes milliseconds.

@@ -79,6 +79,7 @@ DraftPtr LastWords::read_more(const Line& line, const Reading& reading, std::str
       draft->more_read |= 1U << i;
       draft->strays = 0;
       keep_text(*draft, line, text, true);
+      if (draft->is_witnessed && !piece.cause.signal.empty()) draft->crash.signal.clear();
       apply(piece, *draft, {});
       return draft;
     }

@@ -27,6 +27,6 @@ constexpr size_t kSortedBytes = 1 << 30;
 /// How many lines below a marker are read. More than the unwrapper looks ahead.
 constexpr size_t kLinesBelowMarker = 40;
 /// Ranks that one line of a launcher may name.
-constexpr size_t kRanksInLine = 1024;
+constexpr size_t kRanksInLine = 65536;
 
 }  // namespace crashfold::limits

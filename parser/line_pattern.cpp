@@ -61,6 +61,7 @@ constexpr std::array kGroups{
     Group{"signal", [](Piece& p, Text t) { p.cause.signal = signal_spelt(t); }},
     Group{"status", set_status},
     Group{"code", [](Piece& p, Text t) { p.cause.code = t; }},
+    Group{"xid", [](Piece& p, Text t) { p.cause.code = "Xid " + std::string(t); }},
     Group{"fault", [](Piece& p, Text t) { p.cause.fault = t; }},
     Group{"fault_address",
           [](Piece& p, Text t) { p.cause.fault_address = parse_hex(t).value_or(0); }},

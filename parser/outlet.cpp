@@ -23,17 +23,29 @@ std::vector<std::int64_t> ranks_in(std::string_view list) {
   return ranks;
 }
 
-void mark_aftermath(Crash& crash) {
-  thread_local std::string words;
-  if (crash.aftermath == Aftermath::none) {
-    ((((((words = crash.signal) += ' ') += crash.fault) += ' ') += crash.exception) += ": ") +=
-        crash.message;
-    const auto& errors = catalog().secondary_errors();
-    const auto known = std::ranges::find_if(
-        errors, [](const SecondaryError& error) { return error.words.occurs_in(words); });
-    if (known != errors.end()) crash.aftermath = known->aftermath;
+/// Whether a script's traceback ends below the program's start, where something caught it.
+bool was_caught(const Draft& draft) {
+  static const Pattern start(
+      R"(^(?:<module>|_run_module_as_main|_bootstrap|_main|spawn_main|_wrap|\?)$)");
+  const Crash& crash = draft.crash;
+  if (crash.exception.empty() || !crash.signal.empty() || crash.head_missing ||
+      !crash.event.test.empty() || draft.ends_input)
+    return false;
+  if (crash.language() == Language::java)
+    return crash.thread.empty() && !contains(crash.text, "Exception in thread");
+  const Frame* outermost = crash.frames.empty() ? nullptr : &crash.frames.back();
+  for (const Stack& stack : crash.other_stacks) {
+    if (stack.is_call_path() && !stack.frames.empty()) outermost = &stack.frames.back();
+    if (stack.is_call_path() && !stack.frames.empty() && start.occurs_in(outermost->name))
+      return false;
   }
-  crash.secondary = crash.aftermath != Aftermath::none && crash.aftermath != Aftermath::waited;
+  return outermost != nullptr && outermost->language == Language::python && crash.thread.empty() &&
+         !start.occurs_in(crash.frames.back().name);
+}
+
+/// A fault's signal is a process's own doing, but anything may make it exit or get it killed.
+bool is_uninformative(const Crash& crash) {
+  return crash.signal.empty() || crash.signal == "SIGKILL" || crash.signal == "SIGTERM";
 }
 
 void open_envelope(const Envelope& envelope, Event& event) {
@@ -60,6 +72,8 @@ void Outlet::add(Draft& draft) {
   if (draft.is_witnessed) crash.event.rank.reset();
   keys_.read_time(draft);
   mark_aftermath(crash);
+  crash.handled |= was_caught(draft);
+  if (closing_words_) closing_words_->pass_over(draft);
   const std::vector<std::int64_t> ranks =
       draft.ranks.empty() ? std::vector<std::int64_t>() : ranks_in(draft.ranks);
   for (size_t i = 0; i + 1 < ranks.size(); ++i) {
@@ -76,10 +90,22 @@ void Outlet::add_one(Draft& draft) {
   if (!keeps_apart_ && handlers_.is_reprint(crash)) return;
   keys_.identify(draft);
   if (draft.envelope) open_envelope(*draft.envelope, crash.event);
+  const bool yields = draft.death != nullptr && draft.death->yields && is_uninformative(crash);
   witnesses_.add(std::move(crash),
                  {draft.end, draft.is_witnessed && draft.death == nullptr ? nullptr : draft.format,
-                  draft.is_witnessed, draft.death != nullptr && draft.death->yields});
+                  draft.is_witnessed, yields});
   if (keeps_apart_) witnesses_.settle();
+}
+
+void Outlet::read_closing_words() {
+  if (!closing_words_) return;
+  // Each line may be another teller's, so two that say the same are one death.
+  std::deque<char> tellers;
+  summary_.remarks = closing_words_->read([&](Crash&& witness, std::uint64_t offset) {
+    witness.event.key = Key::unique();
+    const bool yields = is_uninformative(witness) && !witness.ended_from_outside();
+    witnesses_.add(std::move(witness), {offset, &tellers.emplace_back(), true, yields});
+  });
 }
 
 }  // namespace crashfold

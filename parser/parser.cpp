@@ -32,6 +32,7 @@ class Parser::Pipeline {
       sniffed_ += bytes.size();
     }
     exports_.feed(bytes);
+    if (auto& words = outlet_.closing_words(); words && !exports_.is_export()) words->feed(bytes);
     if (assembler_.is_idle() && unwrapper_.ahead().empty() && !unwrapper_.is_sorting())
       outlet_.witnesses().advance(scanner_.offset());
   }
@@ -86,6 +87,7 @@ class Parser::Pipeline {
   void read_as_one_job() {
     scanner_.count_lines();
     outlet_.witnesses().hold_all();
+    outlet_.closing_words().emplace();
   }
 
   void limit_memory(size_t bytes) {
@@ -110,8 +112,9 @@ class Parser::Pipeline {
     scanner_.finish();
     unwrapper_.finish();
     assembler_.flush(true);
+    outlet_.read_closing_words();
     outlet_.witnesses().settle();
-    if (is_binary_ && !exports_.is_export())
+    if (is_binary_ && !exports_.is_export() && !outlet_.closing_words())
       warn("holds binary data; only its plain text was read");
     if (!exports_.problem().empty()) warn(exports_.problem());
     if (scanner_.cut_a_line()) {

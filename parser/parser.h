@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "proto/crash.h"
+#include "proto/job.h"
 
 namespace crashfold {
 
@@ -21,6 +21,7 @@ struct ParseSummary {
   std::uint64_t crashes = 0;
   std::uint64_t signals_without_trace = 0;  ///< Those crashes that have a signal but no frames.
   std::vector<std::string> warnings;        ///< Binary data, a limit that was reached…
+  std::vector<Remark> remarks;              ///< Only of a log that is read as one job.
 };
 
 /// Finds the crashes in a stream of text. How the text is cut into pieces makes no difference, no

@@ -92,6 +92,16 @@ size_t Strays::read_last_words(std::span<const size_t> own, Draft& draft) const 
   return spanned;
 }
 
+std::string_view Strays::running_test(std::span<const size_t> own) const {
+  static const Pattern google_test(R"(^\[ (?:RUN {5} \] (\S+)| {6}OK \]| FAILED  \]| SKIPPED \]))");
+  for (const size_t i : own) {
+    const std::string_view text = lines_[i].body();
+    if (const Match found = text.starts_with("[ ") ? google_test.search(text) : Match())
+      return found[1];
+  }
+  return {};
+}
+
 size_t Strays::read_preamble(Draft& draft, bool takes_last_words, bool is_headless) {
   std::vector<size_t> own;
   const size_t most = draft.format->thrown.empty() ? kLinesAbove : kLinesOfLongMessage;
@@ -103,6 +113,7 @@ size_t Strays::read_preamble(Draft& draft, bool takes_last_words, bool is_headle
     }
   }
   if (own.empty()) return 0;
+  if (draft.crash.event.test.empty()) draft.crash.event.test = running_test(own);
   std::vector<std::string_view> texts;
   texts.reserve(own.size());
   for (const size_t i : own) texts.push_back(lines_[i].body());

@@ -44,6 +44,7 @@ class Strays {
     }
   };
 
+  [[nodiscard]] std::string_view running_test(std::span<const size_t> own) const;
   size_t read_last_words(std::span<const size_t> own, Draft& draft) const;
   std::deque<Stray> lines_;
 };

@@ -72,7 +72,14 @@ size_t Unwrapper::enqueue(std::string_view text, const Position& position, bool 
     line.text = std::move(spare_texts_.back());
     spare_texts_.pop_back();
   }
-  line.text = unquoted(text);
+  const std::string_view bare = unquoted(text);
+  const auto depth = std::count(text.begin(), bare.begin(), '>');
+  // pytest points at one line of a function's source with the sign that mail quotes with.
+  const bool is_pointed_at =
+      depth == quote_depth_ + 1 && was_indented_ && bare.starts_with("      ");
+  quote_depth_ = depth;
+  was_indented_ = bare.starts_with("    ");
+  line.text.assign(is_pointed_at ? "> " : "").append(bare);
   if (!RankTags::has_tag(line.text)) return enqueue(std::move(line));
   size_t wanted = find_markers(text) ? limits::kLinesBelowMarker : 0;
   for (Line& mended : rank_tags_.mend(line)) wanted = std::max(wanted, enqueue(std::move(mended)));

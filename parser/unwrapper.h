@@ -68,6 +68,8 @@ class Unwrapper {
   std::shared_ptr<const Envelope> envelope_;
   std::deque<Line> ahead_;
   size_t ahead_bytes_ = 0;
+  std::ptrdiff_t quote_depth_ = 0;  ///< Of the last line.
+  bool was_indented_ = false;
   std::string previous_;
   std::string record_time_;               ///< Of the physical line that is being added.
   std::vector<std::string> spare_texts_;  ///< So that a line costs no allocation.

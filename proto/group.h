@@ -77,6 +77,7 @@ struct Group : Totals {
   Trend trend;
   std::optional<std::int64_t> growth;  ///< In a list that is sorted by it.
   std::string fault;                   ///< As in `Signature`.
+  bool secondary = false;              ///< All of its crashes followed from other failures.
 
   static void fields(auto& self, auto& field) {
     field("group", self.id);
@@ -90,6 +91,7 @@ struct Group : Totals {
     field("fixed_in", self.fixed_in);
     field("link", self.link);
     field("provisional", self.provisional);
+    field("secondary", self.secondary);
     field("trend", self.trend);
     field("growth", self.growth);
   }
@@ -180,6 +182,7 @@ struct GroupDetail : Group {
   std::vector<Share> releases;
   std::vector<Share> jobs;
   std::vector<Share> tags;  ///< Named "KEY=VALUE".
+  std::vector<Share> tests;
   std::vector<Similar> similar;
   std::int64_t variant_count = 0;
   std::vector<Variant> variants;  ///< The commonest few.
@@ -194,6 +197,7 @@ struct GroupDetail : Group {
     field("releases", self.releases);
     field("jobs", self.jobs);
     field("tags", self.tags);
+    field("tests", self.tests);
     field("similar", self.similar);
     field("variant_count", self.variant_count);
     field("variants", self.variants);

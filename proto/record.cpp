@@ -62,6 +62,11 @@ void for_each_text(auto& crash, const auto& visit) {
   visit(kWireFault, crash.fault);
   visit(kWireMessage, crash.message);
   visit(kWireJob, crash.event.job);
+  visit(kWireStep, crash.event.step);
+  visit(kWireUser, crash.event.user);
+  visit(kWireTest, crash.event.test);
+  visit(kWireCommand, crash.command);
+  visit(kWireSystem, crash.os);
   visit(kWireProject, crash.event.project);
   visit(kWireRelease, crash.event.release);
 }
@@ -158,8 +163,10 @@ void read_field(std::uint64_t tag, std::string_view value, Decoding& decoding) {
       event.rank = parse_number(value);
       break;
     case kWireLabel:
+    case kWireVariable:
       if (const size_t equals = value.find('='); equals > 0 && equals < value.size()) {
-        event.tags[std::string(value.substr(0, equals))] = value.substr(equals + 1);
+        (tag == kWireLabel ? event.tags : crash.environment)[std::string(value.substr(0, equals))] =
+            value.substr(equals + 1);
       }
       break;
     case kWireModule:
@@ -265,6 +272,12 @@ void decode_record(std::string_view bytes, Record& record) {
   }
   crash.frames.resize(decoding.frames);
   if (crash.event.key.empty()) fail("a damaged crash record: it has no key");
+  if (crash.signal == "SIGTERM") {
+    // It shows where a rank stood, most likely waiting, when its job was ended.
+    crash.unwinder = Unwinder::snapshot;
+    crash.aftermath = Aftermath::clean_up;
+    crash.secondary = true;
+  }
   tidy(crash.message);
   read_message(crash);
   if (crash.message.empty() && decoding.signal_code) {
@@ -304,6 +317,8 @@ std::string encode_record(const Record& record) {
   add(kWireException, type);
   for_each_text(crash, add);
   for (const auto& [name, value] : event.tags) add(kWireLabel, fmt::format("{}={}", name, value));
+  for (const auto& [name, value] : crash.environment)
+    add(kWireVariable, fmt::format("{}={}", name, value));
   for (const RecordModule& module : record.modules) add(kWireModule, module_value(module));
   add(kWireFrames, frames_value(record));
   if (crash.tail_missing) add(kWireTailMissing, "");

@@ -17,6 +17,12 @@ void validate(const Submit& request) {
   }
 }
 
+void attribute(Submit& crashes, const std::string& user) {
+  for (Occurrence& occurrence : crashes.occurrences) occurrence.user = user;
+  for (Sample& sample : crashes.stacks)
+    sample.received.event.user = sample.symbolized.event.user = user;
+}
+
 Submit part_of(const Submit& whole, std::span<const Occurrence> occurrences) {
   Submit part;
   std::unordered_map<std::uint32_t, std::uint32_t> positions;
@@ -55,6 +61,7 @@ CRASHFOLD_JSON(ShowGroup);
 CRASHFOLD_JSON(GroupDetail);
 
 CRASHFOLD_JSON(Group);
+CRASHFOLD_JSON(Circumstances);
 CRASHFOLD_JSON(Greeting);
 CRASHFOLD_JSON(Refusal);
 CRASHFOLD_JSON(Done);

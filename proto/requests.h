@@ -102,6 +102,9 @@ struct Submit {
 /// Throws `Error` if it could never be stored. Any program that can reach a daemon may send one.
 void validate(const Submit& request);
 
+/// Makes all of its crashes this user's, whatever they say.
+void attribute(Submit& crashes, const std::string& user);
+
 /// Some occurrences of `whole`, with just the stacks that they need.
 Submit part_of(const Submit& whole, std::span<const Occurrence> occurrences);
 
@@ -136,6 +139,11 @@ struct Filter {
   std::vector<std::string> modules;  ///< A file's name, with or without its suffixes.
   std::vector<std::string> frames;   ///< Part of a frame's function, file or module, in any case.
   std::string new_in;                ///< A release: its groups that no earlier one has.
+  std::vector<std::string> users;
+  std::vector<std::string> programs;  ///< A file's name.
+  std::vector<std::string> tests;     ///< Part of its name.
+  std::vector<std::string> builds;    ///< The start of the build id of a module on the stack.
+  std::vector<std::string> steps;
 
   bool operator==(const Filter&) const = default;
 
@@ -151,6 +159,11 @@ struct Filter {
     field("module", self.modules);
     field("frame", self.frames);
     field("new_in", self.new_in);
+    field("user", self.users);
+    field("program", self.programs);
+    field("test", self.tests);
+    field("build", self.builds);
+    field("step", self.steps);
   }
 };
 
@@ -175,10 +188,25 @@ struct ShowGroup {
   using Result = GroupDetail;
   std::string request = "show";
   std::string group;  ///< An id, or a prefix that only one has.
+  std::string user;   ///< If set, only this user's crashes are shown.
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
     field("group", self.group);
+    field("user", self.user);
+  }
+};
+
+/// What the store keeps of an event's labels, besides its project, release and job.
+struct Circumstances {
+  std::map<std::string, std::string> tags;
+  std::string step;
+  std::string test;
+
+  static void fields(auto& self, auto& field) {
+    field("tags", self.tags);
+    field("step", self.step);
+    field("test", self.test);
   }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -47,6 +49,8 @@ struct Signature {
   std::vector<Verdict> verdicts;  ///< For every function of the crashing stack, innermost first.
   std::string fault;  ///< The printer's name for it, such as "heap-use-after-free". Only shown.
   std::vector<std::string> notes;  ///< The decisions that no verdict shows.
+  /// For each of `Crash::other_stacks` that the culprit was sought in. No part of its JSON.
+  std::vector<std::vector<Verdict>> other_verdicts;
 
   static void fields(auto& self, auto& field) {
     field("signature", self.text);
@@ -60,5 +64,16 @@ struct Signature {
     field("notes", self.notes);
   }
 };
+
+/// Which of a crash's other stacks has the culprit. Nothing if the crashing one has it, or none.
+std::optional<size_t> stack_of_culprit(std::span<const Verdict> verdicts,
+                                       std::span<const std::vector<Verdict>> other_verdicts);
+
+/// The stack that has the culprit, else the crashing one.
+struct BlamedStack {
+  std::span<const Frame> frames;
+  std::span<const Verdict> verdicts;
+};
+BlamedStack blamed_stack(const Crash& crash, const Signature& signature);
 
 }  // namespace crashfold

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "proto/error.h"
 
@@ -74,6 +75,13 @@ size_t TomlReader::choice(const toml::node& value, std::string_view what,
                        names.back()));
   }
   return found - names.begin();
+}
+
+std::string toml_string(std::string_view text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value<std::string>(text),
+                              toml::format_flags::allow_unicode_strings);
+  return out.str();
 }
 
 }  // namespace crashfold

@@ -41,4 +41,7 @@ class TomlReader {
   std::string_view origin_;
 };
 
+/// `text` in quotes, as TOML spells it.
+std::string toml_string(std::string_view text);
+
 }  // namespace crashfold

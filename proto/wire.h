@@ -40,7 +40,7 @@ enum WireTag {
   kWireHost = 16,
   kWireProgram = 17,
   kWireThread = 18,
-  kWireFault = 19,      // "stack-overflow" or "non-fatal".
+  kWireFault = 19,      // "stack-overflow", "non-fatal" or "MPI_Abort".
   kWireException = 20,  // As `std::type_info::name` spells it.
   kWireMessage = 21,
   kWireRank = 22,
@@ -48,6 +48,12 @@ enum WireTag {
   kWireProject = 24,
   kWireRelease = 25,
   kWireLabel = 26,  // "KEY=VALUE", once for each tag.
+  kWireStep = 27,
+  kWireUser = 28,
+  kWireTest = 29,
+  kWireCommand = 30,
+  kWireSystem = 31,
+  kWireVariable = 40,  // "NAME=VALUE", once for each variable that the site asks for.
 
   // bias:u64  descriptor:u8  id_size:u8  build_id[id_size]  path
   // Once for each module, before the frames. `descriptor` is a position among those that were

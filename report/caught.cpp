@@ -6,25 +6,17 @@
 #include <map>
 #include <set>
 
+#include "proto/job.h"
 #include "proto/text.h"
 #include "report/group.h"
+#include "report/other_stacks.h"
 
 namespace crashfold::report {
 namespace {
 
-constexpr size_t kMaxRanges = 8;
-
 /// "0-2, 4-15"
 std::string ranges(const std::set<std::int64_t>& numbers) {
-  std::vector<std::string> parts;
-  for (auto next = numbers.begin(); next != numbers.end();) {
-    if (parts.size() == kMaxRanges) return fmt::format("{}, …", fmt::join(parts, ", "));
-    const std::int64_t first = *next;
-    std::int64_t last = first;
-    for (++next; next != numbers.end() && *next == last + 1; ++next) ++last;
-    parts.push_back(first == last ? std::to_string(first) : fmt::format("{}-{}", first, last));
-  }
-  return fmt::to_string(fmt::join(parts, ", "));
+  return short_ranges(range_list({numbers.begin(), numbers.end()}));
 }
 
 /// A rank that polls for a message is in another of MPI's functions at every look.
@@ -56,7 +48,10 @@ std::vector<Fold> fold_threads(std::span<const CaughtThread> threads) {
   }
   // Their addresses are in the order in which they came.
   std::ranges::sort(folds, {}, [](const Fold& fold) {
-    return std::tuple(!fold.front()->is_first, -std::ssize(fold), fold.front());
+    const GroupDetail& detail = fold.front()->detail;
+    const bool is_hang = fold.front()->is_first && detail.sample.unwinder == Unwinder::snapshot;
+    return std::tuple(!fold.front()->is_first, detail.secondary,
+                      is_hang ? std::ssize(fold) : -std::ssize(fold), fold.front());
   });
   return folds;
 }
@@ -98,7 +93,7 @@ std::string fold_text(const Fold& fold, const SourceExcerpt& source, Frames fram
   GroupDetail detail = fold.front()->detail;
   if (!fold.front()->is_first) {
     return fmt::format("{}\n{}", style.paint(Tone::dim, "── " + who(fold)),
-                       stack_text(detail.sample, detail.verdicts, frames, style));
+                       leading_stacks(detail, frames, style));
   }
   detail.source = source;
   return fmt::format("{}\n{}",

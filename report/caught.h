@@ -20,7 +20,8 @@ struct CaughtThread {
 /// Threads that are at the same place in the program, whatever the runtime is doing for them.
 using Fold = std::vector<const CaughtThread*>;
 
-/// First threads come before the others, and then the largest fold first.
+/// First threads come before the others, and causes before secondary crashes. Then the largest fold
+/// is first; but of a hang the smallest, since the rest wait for it.
 std::vector<Fold> fold_threads(std::span<const CaughtThread> threads);
 
 /// "15 ranks (0-2, 4-15) of mesh", "process 4242 of mesh", "3 other threads of rank 0"…

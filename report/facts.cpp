@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <set>
 
 #include "proto/text.h"
 #include "report/terminal.h"
@@ -28,6 +29,7 @@ std::string origin(const Crash& sample, const Quote& quote) {
   std::string text = quote(sample.format) + " trace";
   if (!sample.program.empty()) text += " of " + quote(sample.program);
   if (!event.source.empty() && event.source != "-") text += " in " + quote(event.source);
+  if (!event.user.empty()) text += ", user " + quote(event.user);
   if (event.rank) text += fmt::format(", rank {}", *event.rank);
   if (event.pid) text += fmt::format(", pid {}", *event.pid);
   if (!sample.thread.empty()) text += ", thread " + quote(sample.thread);
@@ -96,7 +98,11 @@ std::string cause(const Group& group) {
 }
 
 std::string culprit_name(const Group& group) {
-  return group.culprit.name.empty() ? "unknown code" : group.culprit.name;
+  if (!group.culprit.name.empty()) return group.culprit.name;
+  // With no stack, the message or the test is all that there is.
+  if (group.provisional) return "unknown code";
+  return group.signature.substr(
+      0, group.kind.empty() ? std::string::npos : group.signature.rfind(" [" + group.kind));
 }
 
 bool ends_at_signal(const Crash& crash) {
@@ -133,7 +139,8 @@ std::vector<Fact> facts(const GroupDetail& group, const Quote& quote) {
       {"Group", fmt::format("{} ({})", quote(short_id(group.id)), status_word(group.status))},
       {"Signature", quote(group.signature)}};
   if (group.provisional) all[1].text += " (provisional: symbols may change it)";
-  if (const Crash& sample = group.sample; !sample.message_file.empty()) {
+  const Crash& sample = group.sample;
+  if (!sample.message_file.empty()) {
     all.push_back(
         {"Raised at", quote(location({.file = sample.message_file, .line = sample.message_line}))});
   }
@@ -155,7 +162,17 @@ std::vector<Fact> facts(const GroupDetail& group, const Quote& quote) {
   add("Host", "Hosts", group.hosts);
   add("Job", "Jobs", group.jobs);
   add("Tag", "Tags", group.tags);
-  all.push_back({"Sample", origin(group.sample, quote)});
+  add("Test", "Tests", group.tests);
+  all.push_back({"Sample", origin(sample, quote)});
+  if (!sample.command.empty()) all.push_back({"Command", quote(sample.command)});
+  if (!sample.os.empty()) all.push_back({"System", quote(sample.os)});
+  std::set<std::string> packages;
+  for (const LoadedModule& module : sample.modules) {
+    if (!module.package.empty()) packages.insert(quote(module.package));
+  }
+  if (!packages.empty()) all.push_back({"Packages", fmt::to_string(fmt::join(packages, ", "))});
+  for (const auto& [name, value] : sample.environment)
+    all.push_back({"Variable", quote(fmt::format("{}={}", name, value))});
   return all;
 }
 
@@ -171,6 +188,16 @@ std::vector<SourceLine> source_lines(const GroupDetail& group) {
     lines.push_back({std::string(trim_right(text)), is_culprit});
   }
   return lines;
+}
+
+std::string short_ranges(std::string_view list) {
+  constexpr size_t kMostRanges = 8;
+  std::vector<std::string_view> parts = split(list, ',');
+  if (parts.size() > kMostRanges) {
+    parts.resize(kMostRanges);
+    parts.emplace_back("…");
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 
 }  // namespace crashfold::report

@@ -63,4 +63,7 @@ struct SourceLine {
 };
 std::vector<SourceLine> source_lines(const GroupDetail& group);
 
+/// The start of a list such as "0-2,4-15", for people.
+std::string short_ranges(std::string_view list);
+
 }  // namespace crashfold::report

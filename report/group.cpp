@@ -110,7 +110,7 @@ std::string successors(const GroupDetail& group, const Style& style) {
 
 std::string crash_text(const GroupDetail& group, Frames frames, const Style& style) {
   std::string text = headline(group, style) + message(group.sample, style) + '\n' +
-                     stack_text(group.sample, group.verdicts, frames, style);
+                     leading_stacks(group, frames, style);
   const std::vector<std::string> notes = stack_notes(group.sample, group.verdicts, one_line);
   if (!notes.empty()) text += '\n';
   for (const std::string& note : notes) text += wrapped("  ", note, 2, style);

@@ -12,8 +12,10 @@ constexpr size_t kMaxShown = 8;
 std::string frames_of(const GroupDetail& group, size_t index, Frames frames, const Style& style) {
   std::vector<Verdict> verdicts;
   if (index < group.other_verdicts.size()) verdicts = group.other_verdicts[index];
-  for (Verdict& verdict : verdicts) {
-    if (verdict.role == Role::culprit) verdict.role = Role::own;  // A report marks only one.
+  if (stack_of_culprit(group.verdicts, group.other_verdicts) != index) {
+    for (Verdict& verdict : verdicts) {
+      if (verdict.role == Role::culprit) verdict.role = Role::own;  // A report marks only one.
+    }
   }
   return stack_text({.frames = group.sample.other_stacks[index].frames}, verdicts, frames, style);
 }
@@ -31,6 +33,7 @@ OtherStacks other_stacks(const GroupDetail& group, Frames frames, const Style& s
   std::vector<std::int64_t> repeats;
   std::int64_t left_out = 0;
   for (size_t i = 0; i < group.sample.other_stacks.size(); ++i) {
+    if (stack_of_culprit(group.verdicts, group.other_verdicts) == i) continue;
     const Stack& stack = group.sample.other_stacks[i];
     std::string text = frames_of(group, i, frames, style);
     if (frames == Frames::folded) {
@@ -56,6 +59,14 @@ OtherStacks other_stacks(const GroupDetail& group, Frames frames, const Style& s
                   " left out; --all-frames shows all.";
   }
   return result;
+}
+
+std::string leading_stacks(const GroupDetail& group, Frames frames, const Style& style) {
+  std::string crashing = stack_text(group.sample, group.verdicts, frames, style);
+  const auto blamed = stack_of_culprit(group.verdicts, group.other_verdicts);
+  if (!blamed || *blamed >= group.sample.other_stacks.size()) return crashing;
+  return fmt::format("{}\n  {}\n{}", frames_of(group, *blamed, frames, style),
+                     style.paint(Tone::dim, "── which failed in"), crashing);
 }
 
 }  // namespace crashfold::report

@@ -20,4 +20,8 @@ struct OtherStacks {
 /// only the first few.
 OtherStacks other_stacks(const GroupDetail& group, Frames frames, const Style& style);
 
+/// The crashing stack. Where the culprit is in another, such as a script's, that one comes first,
+/// and `other_stacks` leaves it out.
+std::string leading_stacks(const GroupDetail& group, Frames frames, const Style& style);
+
 }  // namespace crashfold::report

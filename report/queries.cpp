@@ -72,7 +72,15 @@ std::string spread(const Breakdown& breakdown) {
     text +=
         fmt::format(", not counting {} whose {} is unknown", number(unknown->count), one_line(by));
   }
-  return text;
+  if (by != "host") return text;
+  if (group.secondary) return text + ". They followed from other failures, so they blame no host";
+  constexpr std::int64_t kEnough = 3;
+  if (top.count * 3 > group.count * 2 && !top.name.empty()) {
+    const bool recurs =
+        top.count >= kEnough && top.last_seen - top.first_seen > std::chrono::minutes(1);
+    return recurs && hosts_in_store > 1 ? text + ". That points to the node" : text;
+  }
+  return named >= kEnough ? text + ". That points to the code" : text;
 }
 
 }  // namespace

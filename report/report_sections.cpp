@@ -82,7 +82,7 @@ class Sections {
   }
 
   [[nodiscard]] std::string stack() const {
-    const std::string lines = stack_text(group_.sample, group_.verdicts, room_.frames, style_);
+    const std::string lines = leading_stacks(group_, room_.frames, style_);
     std::string blocks = lines.empty() ? "" : write_.listing(shortened(lines, room_.stack_lines));
     for (const std::string& note : stack_notes(group_.sample, group_.verdicts, code_)) {
       blocks += write_.paragraph(note);

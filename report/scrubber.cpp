@@ -45,7 +45,7 @@ Sort sort_of(Text field) {
     add(Sort::file, "file message_file");
     add(Sort::path, "module program source origin");
     add(Sort::host, "host hosts");
-    add(Sort::user, "who");
+    add(Sort::user, "who user");
     return all;
   }();
   const auto found = sorts.find(field);

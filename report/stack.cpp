@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <span>
 
+#include "proto/pattern.h"
 #include "proto/text.h"
 #include "report/table.h"
 
@@ -25,7 +25,9 @@ struct Function {
 
   [[nodiscard]] bool is_plumbing() const { return role == Role::handler || role == Role::runtime; }
   [[nodiscard]] std::string name() const {
-    if (!place->name.empty()) return place->name;
+    // Fortran's compilers join a module's name to its procedure's.
+    static const Pattern fortran(R"(^(?:__(\w+)_MOD_(\w+)|([a-z]\w*?)_mp_([a-z]\w*)_)$)");
+    if (!place->name.empty()) return fortran.replace(place->name, R"(\1\3::\2\4)");
     return frame->address ? fmt::format("{:#x}", *frame->address) : "??";
   }
   bool operator==(const Function& other) const {
@@ -109,15 +111,38 @@ std::vector<Row> folded_rows(Functions functions, const Style& style) {
   return rows;
 }
 
-/// By `Unresolved`. Each follows "No lines for MODULES: ".
-constexpr std::array<std::string_view, 7> kAdvice{
-    "",
-    "",
-    "not found here. Add the binaries with: crashfold symbols add DIR",
-    "the file can't be read as ELF. Add a good copy with: crashfold symbols add FILE",
-    "the file here is not the build that crashed. Add that build with: crashfold symbols add DIR",
-    "no debug info. Build with -g, or add the debug files with: crashfold symbols add DIR",
-    "the addresses lie outside its code, so the stack may be damaged."};
+bool is_distributions(std::string_view module) {
+  static const Pattern system("^(?:/usr)?/(?:lib(?:64|exec)?|s?bin)/");
+  return system.occurs_in(module);
+}
+
+/// What follows "No lines for MODULES: ". Empty where nothing can be done.
+std::string_view advice_for(const Frame& frame) {
+  const bool is_program = !contains(file_name(frame.module), ".so");
+  switch (frame.unresolved) {
+    case Unresolved::binary_missing:
+      return is_program && !frame.module.starts_with('/')
+                 ? "not found here or beside the log. Name it with --exe FILE, or add it with: "
+                   "crashfold symbols add FILE"
+                 : "not found here. Add the binaries with: crashfold symbols add DIR";
+    case Unresolved::binary_unreadable:
+      return "the file can't be read as ELF. Add a good copy with: crashfold symbols add FILE";
+    case Unresolved::binary_mismatch:
+      return "the file here is not the build that crashed. Add that build with: crashfold symbols "
+             "add DIR";
+    case Unresolved::no_debug_info:
+      return is_distributions(frame.module)
+                 ? "no debug info. Install your distribution's debug package for it "
+                   "(PACKAGE-dbgsym or PACKAGE-debuginfo), or name its debuginfod server in "
+                   "DEBUGINFOD_URLS"
+                 : "no debug info. Build with -g, or add the debug files with: crashfold symbols "
+                   "add DIR";
+    case Unresolved::outside_code:
+      return "the addresses lie outside its code, so the stack may be damaged.";
+    default:
+      return "";
+  }
+}
 
 }  // namespace
 
@@ -136,17 +161,17 @@ std::string stack_text(const Crash& crash, const std::vector<Verdict>& verdicts,
 
 std::vector<std::string> stack_notes(const Crash& crash, const std::vector<Verdict>& verdicts,
                                      const Quote& quote) {
-  std::map<Unresolved, std::vector<std::string>> modules;
+  std::map<std::pair<Unresolved, std::string_view>, std::vector<std::string>> modules;
   for (const Function& function : functions_of(crash, verdicts)) {
     const Frame& frame = *function.frame;
     if (function.is_plumbing() || frame.module.empty() || frame.line > 0) continue;
-    std::vector<std::string>& names = modules[frame.unresolved];
+    std::vector<std::string>& names = modules[{frame.unresolved, advice_for(frame)}];
     const std::string name = quote(file_name(frame.module));
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   std::vector<std::string> notes;
   for (auto& [reason, names] : modules) {
-    const std::string_view advice = kAdvice.at(static_cast<size_t>(reason));
+    const std::string_view advice = reason.second;
     if (advice.empty()) continue;
     const size_t more = names.size() - std::min(names.size(), kMaxNamedModules);
     names.resize(names.size() - more);

@@ -29,6 +29,7 @@ std::string group_table(std::vector<Row> rows, const Column& third, const Style&
 
 Row group_row(const Group& group, std::string third, Cell status, const Style& style) {
   const std::string where = short_location(group.culprit);
+  if (group.secondary) status = {"secondary", Tone::dim};
   return {{short_id(group.id)},
           {number(group.count)},
           {std::move(third)},
@@ -44,8 +45,9 @@ std::string ending(std::int64_t left_out, const Group& first, std::string_view n
   const std::string more =
       left_out > 0 ? fmt::format("  … and {} more: crashfold list --limit 0\n", number(left_out))
                    : "";
-  return fmt::format("{}{}{}\nNext: crashfold show {}\n", more, notes.empty() ? "" : "\n", notes,
-                     one_line(short_id(first.id)));
+  return fmt::format("{}{}{}\n{}\n", more, notes.empty() ? "" : "\n", notes,
+                     first.secondary ? "All of these followed from a failure that isn't among them."
+                                     : "Next: crashfold show " + one_line(short_id(first.id)));
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-crashfold_folder(USES crashfold_capture crashfold_remote crashfold_settings)
+crashfold_folder(USES crashfold_parser crashfold_capture crashfold_remote crashfold_settings)

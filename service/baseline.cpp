@@ -19,8 +19,9 @@ constexpr std::string_view kHeading =
 /// Without what no rule can ask for, or what differs from run to run.
 Crash essence(Crash crash) {
   constexpr Address kPageMask = 0xfff;
-  crash.event = {};
-  crash.thread = crash.text = "";
+  crash.event = {.test = crash.frames.empty() ? crash.event.test : ""};
+  crash.thread = crash.text = crash.command = crash.os = "";
+  crash.environment.clear();
   crash.warnings.clear();
   crash.modules.clear();
   std::erase_if(crash.other_stacks, std::not_fn(&Stack::is_call_path));
@@ -77,12 +78,18 @@ void Baseline::add(const Crash& symbolized) { added_.insert(to_json(essence(symb
 
 std::map<std::string, std::string> Baseline::unknown(Signer& signer) const {
   for (const Crash& crash : known_) signer.learn_from(crash);
+  const std::vector<Crash> added = parse_all(added_);
+  for (const Crash& crash : added) signer.learn_from(crash);
+  std::set<std::string> known;
+  for (const Crash& crash : known_) known.insert(sign(crash, signer.rules()).group);
   std::map<std::string, std::string> groups;
-  for (const Crash& crash : parse_all(added_)) {
+  for (Crash crash : added) {
     const Signature signature = sign(crash, signer.rules());
-    groups[signature.group] = signature.text;
+    // A line that release 0.1 wrote has no statements, and stands for its whole function.
+    for_each_frame(crash, [](Frame& frame) { frame.statement.clear(); });
+    if (!known.contains(signature.group) && !known.contains(sign(crash, signer.rules()).group))
+      groups[signature.group] = signature.text;
   }
-  for (const Crash& crash : known_) groups.erase(sign(crash, signer.rules()).group);
   return groups;
 }
 

@@ -43,7 +43,7 @@ Client::Client(const Settings& settings, store::Access access,
     require_daemon(socket_);
     return;
   }
-  local_.emplace(settings.db, access, settings.rules);
+  local_.emplace(settings.db, access, settings.rules, settings.in_app);
   local_->check_rules(warning);
   std::error_code unreachable;
   if (access == store::Access::read && !settings.own_db && !store::is_postgres_url(settings.db) &&

@@ -8,6 +8,7 @@
 #include "proto/json.h"
 #include "proto/messages.h"
 #include "proto/pattern.h"
+#include "service/job_verdict.h"
 #include "service/source.h"
 #include "service/stack_key.h"
 #include "signature/signature.h"
@@ -24,14 +25,14 @@ Path named(const Path& database) {
   return database;
 }
 
-auto find_culprit(const std::vector<Verdict>& verdicts) {
+auto find_culprit(std::span<const Verdict> verdicts) {
   return std::ranges::find(verdicts, Role::culprit, &Verdict::role);
 }
 
-std::vector<std::string> callers_of(const Signature& signature) {
+std::vector<std::string> callers_of(std::span<const Verdict> verdicts) {
   std::vector<std::string> callers;
-  for (auto verdict = find_culprit(signature.verdicts);
-       verdict != signature.verdicts.end() && callers.size() < kMaxCallers; ++verdict) {
+  for (auto verdict = find_culprit(verdicts);
+       verdict != verdicts.end() && callers.size() < kMaxCallers; ++verdict) {
     if (verdict->role == Role::own && std::ranges::count(callers, verdict->name) == 0) {
       callers.push_back(verdict->name);
     }
@@ -39,7 +40,7 @@ std::vector<std::string> callers_of(const Signature& signature) {
   return callers;
 }
 
-bool line_from_binary(const Sample& sample, const std::vector<Verdict>& verdicts) {
+bool line_from_binary(const Sample& sample, std::span<const Verdict> verdicts) {
   const auto culprit = find_culprit(verdicts);
   if (culprit == verdicts.end() || culprit->frame >= sample.received.frames.size()) return false;
   if (std::ranges::count(sample.received.warnings, kSymbolizedElsewhere) > 0) return false;
@@ -76,6 +77,19 @@ std::string author(const Caller& caller, std::string_view claimed) {
   return fmt::format("{} ({})", claimed.empty() ? "someone" : claimed, caller.via);
 }
 
+// For a caller who may see and store only their own crashes.
+void confine(Submit& request, const std::string& user) {
+  request.suggest = false;
+  attribute(request, user);
+}
+void confine(ListGroups& request, const std::string& user) {
+  request.filter.users = {user};
+  request.filter.new_in.clear();
+}
+void confine(auto& request, const std::string& user) {
+  if constexpr (requires { request.user; }) request.user = user;
+}
+
 struct Route {
   std::string request;
   std::string (*handle)(Service& service, std::string_view json, const Caller& caller);
@@ -85,7 +99,7 @@ template <typename Request>
 Route route() {
   return {Request{}.request, [](Service& service, std::string_view json, const Caller& caller) {
             auto request = read_request<Request>(json);
-            if constexpr (std::is_same_v<Request, Submit>) request.suggest &= caller.may_query;
+            if (!caller.may_query) confine(request, user_name(caller.user.uid));
             if constexpr (requires { request.who; }) request.who = author(caller, request.who);
             auto result = service.handle(request);
             if constexpr (std::is_same_v<Request, ShowGroup>) {
@@ -98,8 +112,11 @@ Route route() {
 
 }  // namespace
 
-Service::Service(const Path& database, store::Access access, std::string rules_file)
-    : store_(named(database), access), rules_file_(std::move(rules_file)) {}
+Service::Service(const Path& database, store::Access access, std::string rules_file,
+                 std::vector<std::string> in_app)
+    : store_(named(database), access),
+      rules_file_(std::move(rules_file)),
+      in_app_(std::move(in_app)) {}
 
 Receipt Service::handle(const Submit& request) {
   validate(request);
@@ -135,6 +152,20 @@ GroupList Service::handle(const ListGroups& request) {
   ListGroups readable = request;
   for (std::string& part : readable.filter.frames) part = demangle(part).value_or(part);
   return store_.list(readable);
+}
+
+JobVerdict Service::handle(const ExplainJob& request) {
+  JobRecord record = store_.job(request);
+  for (size_t i = 0; i < record.stacks.size(); ++i) {
+    const std::string group = record.signatures[i].group;
+    (record.signatures[i] = sign(record.stacks[i], rules())).group = group;
+  }
+  JobVerdict verdict = explain_job(record, rules());
+  if (verdict.outcome == Outcome::failure && verdict.alike && request.user.empty()) {
+    Precedent known = precedent_in(store_.group(verdict.alike->group, 0).detail, request.job);
+    if (known.other_jobs > 0 || known.status != "open") verdict.known = std::move(known);
+  }
+  return verdict;
 }
 
 Breakdown Service::handle(const BreakDown& request) { return store_.break_down(request); }
@@ -177,17 +208,25 @@ Moves Service::handle(const ImproveStacks& request) {
 }
 
 GroupDetail Service::handle(const ShowGroup& request) {
-  auto [detail, sample, variant_samples] = store_.group(request.group, kMaxVariants);
+  auto [detail, sample, variant_samples] = store_.group(request.group, kMaxVariants, request.user);
   for (size_t i = 0; i < variant_samples.size(); ++i) {
     const Signature signature = sign(variant_samples[i], rules());
     detail.variants[i].culprit = signature.culprit;
-    detail.variants[i].callers = callers_of(signature);
+    detail.variants[i].callers = callers_of(blamed_stack(variant_samples[i], signature).verdicts);
   }
-  detail.verdicts = sign(sample.symbolized, rules()).verdicts;
-  for (const Stack& stack : sample.symbolized.other_stacks) {
-    detail.other_verdicts.push_back(sign(as_crash(stack, sample.symbolized), rules()).verdicts);
+  Signature signature = sign(sample.symbolized, rules());
+  detail.verdicts = std::move(signature.verdicts);
+  detail.other_verdicts = std::move(signature.other_verdicts);
+  detail.other_verdicts.resize(sample.symbolized.other_stacks.size());
+  for (size_t i = 0; std::vector<Verdict>& verdicts : detail.other_verdicts) {
+    const Stack& stack = sample.symbolized.other_stacks[i++];
+    if (!verdicts.empty()) continue;
+    verdicts = sign(as_crash(stack, sample.symbolized), rules()).verdicts;
+    for (Verdict& verdict : verdicts) {
+      if (verdict.role == Role::culprit) verdict.role = Role::own;
+    }
   }
-  detail.history = store_.history(detail.id);
+  if (request.user.empty()) detail.history = store_.history(detail.id);
   detail.line_from_binary = line_from_binary(sample, detail.verdicts);
   detail.sample = std::move(sample.symbolized);
   detail.sample.text = std::move(sample.received.text);
@@ -195,15 +234,18 @@ GroupDetail Service::handle(const ShowGroup& request) {
 }
 
 std::string Service::handle_json(std::string_view request, const Caller& caller) {
-  static const std::array routes{route<Submit>(),        route<ListGroups>(),  route<ShowGroup>(),
-                                 route<ShowRules>(),     route<MatchStacks>(), route<FindSimilar>(),
-                                 route<BreakDown>(),     route<ListMissing>(), route<FindStacks>(),
-                                 route<ImproveStacks>(), route<Triage>(),      route<Forget>(),
-                                 route<Regroup>(),       route<BundleGroups>()};
+  static const std::array routes{
+      route<Submit>(),      route<ListGroups>(),    route<ShowGroup>(), route<ShowRules>(),
+      route<MatchStacks>(), route<FindSimilar>(),   route<BreakDown>(), route<ListMissing>(),
+      route<FindStacks>(),  route<ImproveStacks>(), route<Triage>(),    route<Forget>(),
+      route<Regroup>(),     route<BundleGroups>(),  route<ExplainJob>()};
   const std::string name = read_request<Greeting>(request).request;
-  if (!caller.may_query && name != Submit{}.request) {
+  const std::array open_to_all{Submit{}.request, ListGroups{}.request, ShowGroup{}.request,
+                               ExplainJob{}.request};
+  if (!caller.may_query && std::ranges::count(open_to_all, name) == 0) {
     throw BadRequest(
-        "you may submit crashes to this daemon, but only members of its group may see them.\n"
+        "you may submit crashes to this daemon and see your own, but only members of its group may "
+        "do more.\n"
         "  For the system's daemon: sudo adduser $USER crashfold, and log in again");
   }
   const auto found = std::ranges::find(routes, name, &Route::request);
@@ -214,7 +256,7 @@ std::string Service::handle_json(std::string_view request, const Caller& caller)
 bool is_query(std::string_view request) {
   static const Pattern query(
       R"re(^\s*\{\s*"request"\s*:\s*")re"
-      R"re((?:list|show|similar|break_down|match|bundle|rules|missing|stacks)")re");
+      R"re((?:list|show|why|similar|break_down|match|bundle|rules|missing|stacks)")re");
   return query.occurs_in(request);
 }
 
@@ -232,6 +274,8 @@ GroupDetail describe_stack(const Sample& sample, const Signature& signature) {
                      {},
                      line_from_binary(sample, signature.verdicts)};
   detail.fault = signature.fault;
+  detail.secondary = sample.symbolized.secondary;
+  detail.other_verdicts = signature.other_verdicts;
   return detail;
 }
 

@@ -27,13 +27,15 @@ struct Caller {
 /// thread at a time. Every call throws `Error` if it fails.
 class Service {
  public:
-  /// `rules_file` holds the user's rules, for a new database and for a regroup.
-  Service(const Path& database, store::Access access, std::string rules_file = "");
+  /// `rules_file` and `in_app` give the user's rules, for a new database and for a regroup.
+  Service(const Path& database, store::Access access, std::string rules_file = "",
+          std::vector<std::string> in_app = {});
 
   /// Signs the stacks that the store doesn't know, and returns after the commit.
   Receipt handle(const Submit& request);
   GroupList handle(const ListGroups& request);
   GroupDetail handle(const ShowGroup& request);
+  JobVerdict handle(const ExplainJob& request);
   Breakdown handle(const BreakDown& request);
   Matches handle(const MatchStacks& request);
   SimilarGroups handle(const FindSimilar& request);
@@ -72,6 +74,7 @@ class Service {
 
   Store store_;
   std::string rules_file_;
+  std::vector<std::string> in_app_;
   std::function<void(const Receipt&)> observer_;
   std::optional<Signer> signer_;
   std::int64_t revision_ = 0;

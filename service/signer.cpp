@@ -1,6 +1,5 @@
 #include "service/signer.h"
 
-#include "signature/learn.h"
 #include "signature/signature.h"
 
 namespace crashfold {
@@ -11,7 +10,8 @@ const Rules& Signer::rules() {
 }
 
 bool Signer::learn_from(const Crash& crash) {
-  const std::string more = learn(crash, rules());
+  std::string more = learn(crash, rules());
+  if (const auto sighting = AbortWatch::sighting_in(crash, rules())) more += aborts_.add(*sighting);
   // A rule that one of the user's overrides would be learnt again and again.
   if (texts_.learnt.find(more) != std::string::npos) return false;
   texts_.learnt += more;

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "proto/requests.h"
-#include "signature/rules.h"
+#include "signature/learn.h"
 
 namespace crashfold {
 
@@ -24,6 +24,7 @@ class Signer {
  private:
   RuleTexts texts_;
   std::optional<Rules> rules_;
+  AbortWatch aborts_;
 };
 
 }  // namespace crashfold

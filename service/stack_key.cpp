@@ -40,8 +40,11 @@ void add_cause(KeyBuilder& key, const Crash& crash) {
   key.add(crash.fault_address ? region_of(*crash.fault_address) : kNone);
   add_without_numbers(key, crash.message);
   // What release 0.1 didn't know is added only where it is set, so that its stacks keep their keys.
+  if (!crash.event.project.empty()) key.add(crash.event.project);
   if (!crash.message_function.empty()) key.add(crash.message_function);
-  if (crash.frames.empty()) key.add(crash.code).add(crash.event.test);
+  if (!crash.event.user.empty()) key.add(crash.event.user);
+  if (crash.frames.empty() || !crash.code.empty()) key.add(crash.code);
+  if (crash.frames.empty()) key.add(crash.event.test);
   if (crash.secondary || crash.handled || crash.guessed || crash.aftermath != Aftermath::none)
     key.add(crash.secondary)
         .add(crash.handled)

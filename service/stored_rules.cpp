@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "service/service.h"
+#include "service/statements.h"
 #include "settings/user_rules.h"
 #include "signature/signature.h"
 #include "store/errors.h"
@@ -47,7 +48,7 @@ std::vector<std::string> words_of_rules(std::string_view toml) {
 }  // namespace
 
 RuleTexts Service::current_rules() const {
-  return current_rule_texts(Settings{.rules = rules_file_});
+  return current_rule_texts(Settings{.rules = rules_file_, .in_app = in_app_});
 }
 
 Signer& Service::signer() {
@@ -89,6 +90,8 @@ void Service::check_rules(const std::function<void(const std::string&)>& warning
 }
 
 Regrouped Service::adopt(Signer next, const std::string& who, const std::string& why) {
+  if (const auto stored = store_.rules(); stored && stored->version < kSignatureVersion)
+    store_.amend_samples(restore_statements);
   store_.for_each_stack([&](std::int64_t, const Crash& crash) { next.learn_from(crash); });
   const Rules& rules = next.rules();
   store_.set_rules(to_store(next.texts()));
@@ -107,7 +110,13 @@ Moves Service::learn_from(const std::vector<const Crash*>& crashes) {
   const size_t known = signer().texts().learnt.size();
   Signer next = signer();
   bool has_learnt = false;
-  for (const Crash* crash : crashes) has_learnt |= next.learn_from(*crash);
+  for (const Crash* crash : crashes) {
+    if (AbortWatch::sighting_in(*crash, next.rules())) {
+      for (const Crash& peer : store_.variant_samples(sign(*crash, before).group))
+        has_learnt |= next.learn_from(peer);
+    }
+    has_learnt |= next.learn_from(*crash);
+  }
   if (!has_learnt) return {};
   store_.set_rules(to_store(next.texts()));
   const auto sign_if_changed = [&](const Crash& crash) -> std::optional<Signature> {

@@ -81,7 +81,9 @@ struct Settings {
   bool drains_spool = false;
   std::string printers;  ///< The user's printers: as named, else printers.toml beside the rules.
   std::string rules;     ///< The user's grouping rules: as named, else rules.toml if there is one.
-  std::chrono::seconds max_age{};  ///< Past these, crashes are thinned. Zero is no limit.
+  std::vector<std::string> in_app;    ///< The packages and folders that are the user's code.
+  std::vector<std::string> keep_env;  ///< The environment variables that a crash keeps.
+  std::chrono::seconds max_age{};     ///< Past these, crashes are thinned. Zero is no limit.
   std::int64_t max_bytes = 0;
   DaemonSettings daemon;
   HubSettings hub;

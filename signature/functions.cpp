@@ -15,14 +15,20 @@ namespace {
 constexpr size_t kDeepestHandler = 24;
 constexpr size_t kLambdaCallers = 6;
 
-bool is_script(const Frame& frame) {
-  return frame.language == Language::python || frame.language == Language::javascript;
+/// The top package of an installed Python file. Cython leaves only the path below that, or less,
+/// but it qualifies its functions.
+std::string package_of(const Frame& frame) {
+  static const Pattern installed(R"(.*(?:site|dist)-packages[/\\](?:[^/\\]*\.egg[/\\])?(\w+))");
+  static const Pattern compiled(R"(\.(?:pyx|pxi|pxd)$)");
+  if (const Match found = installed.search(frame.file)) return std::string(found[1]);
+  if (!compiled.occurs_in(frame.file)) return "";
+  return frame.function.substr(0, contains(frame.function, ".") ? frame.function.find('.') : 0);
 }
 
 void name_function(Function& function) {
   const Frame& frame = *function.frame;
   std::string& name = function.verdict.name;
-  if (is_script(frame)) {
+  if (function.is_script()) {
     // Scripts have no qualified names, and every other file has a `run`.
     const std::string_view file =
         file_name(std::string_view(frame.file).substr(0, frame.file.find('?')));
@@ -62,6 +68,7 @@ Role role_of(const Function& function) {
   if (function.rule == nullptr) return Role::own;
   switch (function.rule->action) {
     case Rule::Action::skip:
+    case Rule::Action::library:
       return Role::runtime;
     case Rule::Action::helper:
       return Role::helper;
@@ -72,17 +79,16 @@ Role role_of(const Function& function) {
   }
 }
 
-/// UCX's plumbing has static functions, which a stripped libucs can't name. Only their place
-/// tells them from a crash in libucs itself.
-void cut_nameless_ucx_plumbing(std::span<Function> functions) {
-  size_t expected = 0;
+/// Plumbing has static functions, which a stripped library can't name. Only their place tells them
+/// from a crash in that library itself.
+void cut_nameless_plumbing(std::span<Function> functions) {
+  std::int64_t expected = 0;
   const Function* named = nullptr;
   for (Function& function : functions) {
     if (function.is_named) {
       named = &function;
-      const std::string& name = function.verdict.name;
-      expected = name == "ucs_handle_error" ? 2 : name == "ucs_fatal_error_message" ? 1 : 0;
-    } else if (expected > 0 && function.module == named->module &&
+      expected = function.rule == nullptr ? 0 : function.rule->nameless_callers;
+    } else if (expected > 0 && (function.module == named->module || named->module.empty()) &&
                function.frame->pc != Pc::interrupted) {
       --expected;
       function.verdict.role = named->verdict.role;
@@ -149,7 +155,8 @@ Subject Function::subject(const Crash& crash) const {
           place->file,
           crash.format,
           frame->language,
-          crash.unwinder};
+          crash.unwinder,
+          crash.event.project};
 }
 
 std::vector<Function> judge_functions(std::span<const Frame> frames, const Crash& crash,
@@ -162,6 +169,7 @@ std::vector<Function> judge_functions(std::span<const Frame> frames, const Crash
       // Some printers name no module, but only glibc has these aliases.
       if (frame.module.empty() && place.name.starts_with("__GI_"))
         functions.back().module = "libc.so";
+      if (frame.language == Language::python) functions.back().module = package_of(frame);
       name_function(functions.back());
     };
     std::ranges::for_each(frame.inlined, add);
@@ -176,15 +184,13 @@ std::vector<Function> judge_functions(std::span<const Frame> frames, const Crash
     function.verdict.rule = function.rule->name;
     function.verdict.origin = function.rule->origin;
   }
-  cut_nameless_ucx_plumbing(functions);
+  cut_nameless_plumbing(functions);
   reinstate_namesakes_of_handlers(functions);
   for (Function& function : std::span(functions).first(handler_depth(functions))) {
     if (function.verdict.role == Role::handler) continue;
-    function.verdict.role = Role::handler;
-    function.verdict.rule = "above the interrupted frame";
-    function.verdict.origin.clear();
+    function.judge(Role::handler, "above the interrupted frame");
   }
-  mark_proven_helpers(functions);
+  mark_fail_helpers(crash, functions);
   return functions;
 }
 

@@ -6,8 +6,14 @@
 
 namespace crashfold {
 
-/// Gives the role of helper to the functions right under an abort or a throw whose declarations
-/// show that failing is all they do, whatever their names.
-void mark_proven_helpers(std::span<Function> functions);
+/// Gives the role of helper to the functions at the top of a compiled stack that evidently fail on
+/// their caller's behalf, whether or not a rule names them.
+void mark_fail_helpers(const Crash& crash, std::span<Function> functions);
+
+/// Whether a helper's verdict rests on the function itself, and so holds in any other trace.
+bool is_proven_helper(const Function& function);
+
+/// The program's innermost function, if it called `abort` by choice and has a caller.
+const Function* aborter(std::span<const Function> functions);
 
 }  // namespace crashfold

@@ -72,7 +72,16 @@ std::string kind_of(const Crash& crash, std::span<const Function> functions) {
   const std::string_view shown = kind_shown_by(plumbing);
   const bool stack_says_more = !shown.empty() && (crash.signal.empty() || by_signal == "abort");
   const std::string_view kind = stack_says_more ? shown : by_signal;
-  return std::string(kind == kMemory ? "" : kind);
+  if (!kind.empty() || has_signal || !crash.signal.empty())
+    return std::string(kind == kMemory ? "" : kind);
+  // No signal came, so the program gave up by itself.
+  if (std::ranges::count(plumbing, Role::helper, [](auto& f) { return f.verdict.role; }) > 0 &&
+      crash.unwinder != Unwinder::snapshot &&
+      (crash.unwinder != Unwinder::debugger || plumbing[0].verdict.role != Role::helper))
+    return "abort";
+  const std::string gist =
+      crash.language() == Language::native && !crash.frames.empty() ? gist_of(crash) : "";
+  return gist.empty() ? "" : "error: " + gist;
 }
 
 }  // namespace crashfold

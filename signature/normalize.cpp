@@ -115,4 +115,13 @@ std::string normalize_message(std::string_view message) {
   return std::string(trim(std::string_view(text).substr(0, kLongest)));
 }
 
+std::string gist_of(const Cause& cause) {
+  // A signal's explanation differs from printer to printer.
+  const bool explains_signal =
+      !cause.signal.empty() && cause.signal != "SIGABRT" && cause.message_file.empty();
+  return explains_signal || !cause.assertion.empty() || cause.ended_from_outside()
+             ? ""
+             : normalize_message(cause.message);
+}
+
 }  // namespace crashfold

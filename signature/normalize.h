@@ -3,6 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "proto/crash.h"
+
 namespace crashfold {
 
 /// A function's `name` without what compilers, flags and printers vary: a lambda or an OpenMP body
@@ -20,5 +22,8 @@ std::string lambda_owner_in(std::string_view function);
 
 /// A message's first line, without what varies with the data: numbers, paths and quoted texts.
 std::string normalize_message(std::string_view message);
+
+/// Its normalized message, where that says more than its signal or assertion does. Else empty.
+std::string gist_of(const Cause& cause);
 
 }  // namespace crashfold

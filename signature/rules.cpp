@@ -12,8 +12,18 @@ std::string_view built_in_rules();
 }
 namespace {
 
-constexpr std::array<std::string_view, 6> kActions{"skip", "helper", "handler",
-                                                   "own",  "deeper", "group"};
+constexpr std::array<std::string_view, 8> kActions{"skip",   "helper", "handler", "own",
+                                                   "deeper", "group",  "library", "app"};
+
+constexpr std::array<std::pair<std::string_view, bool Rule::*>, 7> kSwitches{{
+    {"fails", &Rule::fails},
+    {"any-expression", &Rule::any_expression},
+    {"prints", &Rule::prints},
+    {"with-message", &Rule::with_message},
+    {"runs-script", &Rule::runs_script},
+    {"may-be-app", &Rule::may_be_app},
+    {"common", &Rule::is_common},
+}};
 
 constexpr std::array<std::pair<std::string_view, Globs Rule::*>, 9> kLists{{
     {"function", &Rule::functions},
@@ -46,10 +56,16 @@ class RuleReader : public TomlReader {
         rule.action = static_cast<Rule::Action>(choice(value, "action", kActions));
       } else if (key == "kind") {
         rule.kind = text(value);
-      } else if (key == "fails") {
-        rule.fails = truth(value);
-      } else if (key == "any-expression") {
-        rule.any_expression = truth(value);
+      } else if (key == "project") {
+        rule.project = value.value<std::string>();
+        if (!rule.project) refuse(value.source(), "expected a text");
+      } else if (key == "nameless-callers") {
+        rule.nameless_callers = value.value_or(std::int64_t{-1});
+        if (rule.nameless_callers < 0) refuse(value.source(), "expected a count");
+      } else if (const auto* found = std::ranges::find(kSwitches, key.str(),
+                                                       [](auto& entry) { return entry.first; });
+                 found != kSwitches.end()) {
+        rule.*found->second = truth(value);
       } else if (key == "message") {
         rule.message = pattern(value);
         rule.message_has_number = spells_out_number(text(value));
@@ -85,8 +101,9 @@ class RuleReader : public TomlReader {
     refuse(
         key.source(),
         fmt::format("a rule has no \"{}\"; it takes name, action, function, module, file, format, "
-                    "language, unwinder, except, kind, fails, any-expression, exception, assertion "
-                    "and message",
+                    "language, unwinder, project, except, kind, fails, prints, any-expression, "
+                    "with-message, nameless-callers, runs-script, may-be-app, common, exception, "
+                    "assertion and message",
                     key.str()));
   }
 };
@@ -98,7 +115,7 @@ bool Rule::asks_of_functions() const {
 }
 
 bool Rule::matches(const Subject& subject) const {
-  return formats.allow(subject.format) &&
+  return formats.allow(subject.format) && (!project || *project == subject.project) &&
          (languages.empty() || languages.match(name_of(subject.language))) &&
          (unwinders.empty() || unwinders.match(name_of(subject.unwinder))) &&
          modules.allow(subject.module) && functions.allow(subject.function) &&
@@ -143,14 +160,27 @@ const Rule* Rules::first_match(const Subject& subject) const {
       .add(subject.function)
       .add(subject.module)
       .add(subject.file)
-      .add(subject.format);
+      .add(subject.format)
+      .add(subject.project);
   key.add(static_cast<unsigned>(subject.language)).add(static_cast<unsigned>(subject.unwinder));
   return known.get(key.take(), [&]() -> const Rule* {
     const auto found = std::ranges::find_if(rules_, [&](auto& rule) {
-      return rule->action != Rule::Action::group && rule->matches(subject);
+      return rule->action != Rule::Action::group && rule->action != Rule::Action::app &&
+             rule->matches(subject);
     });
     return found == rules_.end() ? nullptr : found->get();
   });
+}
+
+std::optional<bool> Rules::is_in_app(const Subject& subject) const {
+  std::optional<bool> is_named;
+  for (const auto& rule : rules_) {
+    if (rule->action != Rule::Action::app || (rule->project && *rule->project != subject.project))
+      continue;
+    if (rule->matches(subject)) return true;
+    is_named = false;
+  }
+  return is_named;
 }
 
 }  // namespace crashfold

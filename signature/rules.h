@@ -15,7 +15,7 @@
 namespace crashfold {
 
 /// Raise it when a change to the code in this folder gives some crash another signature.
-constexpr int kSignatureVersion = 2;
+constexpr int kSignatureVersion = 3;
 
 /// How the origin of a learnt rule begins.
 constexpr std::string_view kLearnt = "learnt:";
@@ -28,6 +28,7 @@ struct Subject {
   std::string_view format;
   Language language = Language::native;
   Unwinder unwinder = Unwinder::unknown;
+  std::string_view project;
 };
 
 struct Rule {
@@ -38,6 +39,8 @@ struct Rule {
     own,      ///< The program's code, whatever later rules say.
     deeper,   ///< As a culprit it says too little, so its caller joins the signature.
     group,    ///< A crash that matches goes to the group that has this rule's name.
+    library,  ///< Others' code, which raises errors for its caller. A memory fault is its own.
+    app,      ///< The application, and then nothing else is. Other rules apply too.
   };
 
   std::string name;
@@ -54,6 +57,13 @@ struct Rule {
   std::string kind;    ///< The kind of fault that this function shows, above a culprit.
   bool fails = false;  ///< Calling it is a decision to fail, so its caller may be a fail helper.
   bool any_expression = false;  ///< As a culprit, its assertions are one bug.
+  bool prints = false;          ///< It prints the stack, so its caller may be a fail helper too.
+  bool with_message = false;    ///< Unrelated failures come through it. Their messages tell.
+  bool runs_script = false;     ///< What called it is no caller of the native code above it.
+  bool may_be_app = false;      ///< This library is the application, if nothing else is.
+  bool is_common = false;       ///< Many programs have a function of this name.
+  std::int64_t nameless_callers = 0;   ///< Its static callers, which a stripped file can't name.
+  std::optional<std::string> project;  ///< The only one that it applies to. Empty is no project.
   /// What a `group` rule may also ask of the crash.
   Globs exceptions;
   Globs assertions;
@@ -89,8 +99,10 @@ class Rules {
   /// The user's rules, then the learnt ones, then the built-in ones. Throws as `parse` does.
   static Rules from(const RuleTexts& texts);
 
-  /// The first rule for this function that isn't a `group` rule.
+  /// The first rule for this function that isn't a `group` or `app` rule.
   [[nodiscard]] const Rule* first_match(const Subject& subject) const;
+  /// Whether an `app` rule names this function. Nothing if there is no such rule.
+  [[nodiscard]] std::optional<bool> is_in_app(const Subject& subject) const;
   [[nodiscard]] std::span<const std::shared_ptr<const Rule>> all() const { return rules_; }
 
  private:

@@ -6,11 +6,15 @@
 #include <span>
 
 #include "proto/json.h"
+#include "signature/application.h"
+#include "signature/call_path.h"
 #include "signature/functions.h"
 #include "signature/kind.h"
 #include "signature/recursion.h"
+#include "signature/script_wording.h"
 #include "signature/stackless.h"
 #include "signature/wording.h"
+#include "signature/wrappers.h"
 
 namespace crashfold {
 namespace {
@@ -24,10 +28,18 @@ void reinstate_faulting_helpers(std::span<Function> functions) {
   }
 }
 
+/// In a native stack no application comes first: what fails there is at fault.
+void reinstate_libraries(std::span<Function> functions) {
+  for (Function& function : functions) {
+    if (function.verdict.role == Role::runtime && function.has_action(Rule::Action::library))
+      function.judge(Role::own, "");
+  }
+}
+
 std::vector<Function*> own_functions(std::span<Function> functions) {
   std::vector<Function*> own;
   for (Function& function : functions) {
-    if (function.verdict.role == Role::own) own.push_back(&function);
+    if (function.is_own()) own.push_back(&function);
   }
   return own;
 }
@@ -39,18 +51,6 @@ Function* last_resort(std::span<Function> functions) {
     if (found != functions.end()) return &*found;
   }
   return nullptr;
-}
-
-/// A Java root cause leaves out the frames that it shares with the exceptions around it, which may
-/// be all of the program's. Returns the functions of the nearest one that has any.
-std::vector<Function> enclosing_functions(const Crash& crash, const Rules& rules) {
-  if (crash.language() != Language::java) return {};
-  for (auto stack = crash.other_stacks.rbegin(); stack != crash.other_stacks.rend(); ++stack) {
-    if (!stack->is_call_path()) continue;
-    std::vector<Function> functions = judge_functions(stack->frames, crash, rules);
-    if (!own_functions(functions).empty()) return functions;
-  }
-  return {};
 }
 
 std::string variant_of(const Function* culprit, std::span<Function* const> own) {
@@ -81,12 +81,18 @@ void blame(const Crash& crash, std::span<Function> functions, Signature& signatu
     signature.notes.push_back(
         fmt::format("The rule at {} leaves out the expression.", culprit->rule->origin));
   }
+  if (culprit != nullptr && culprit->frame->language == Language::python &&
+      !crash.exception.empty() && crash.signal.empty() && signature.kind != "stack overflow") {
+    signature.kind = python_kind(crash, *culprit);
+  }
   signature.text = culprit_text(crash, functions, culprit, signature.notes);
   if (!signature.kind.empty()) signature.text += fmt::format(" [{}]", signature.kind);
   signature.variant = variant_of(culprit, own);
   signature.provisional = culprit == nullptr || !culprit->is_named;
   if (culprit == nullptr) return;
   signature.culprit = *culprit->place;
+  signature.culprit.variables.clear();
+  if (culprit->is_script()) signature.culprit.name = enclosing(functions, *culprit).place->name;
   if (signature.culprit.name.empty()) signature.culprit.name = culprit->verdict.name;
   culprit->verdict.role = Role::culprit;
 }
@@ -96,6 +102,7 @@ bool claims(const Rule& rule, const Crash& crash, std::span<const Function> func
     return function.verdict.role != Role::handler && rule.matches(function.subject(crash));
   };
   return rule.action == Rule::Action::group && rule.formats.allow(crash.format) &&
+         (!rule.project || *rule.project == crash.event.project) &&
          rule.exceptions.allow(crash.exception) && rule.assertions.allow(crash.assertion) &&
          (!rule.message || rule.message->occurs_in(crash.message)) &&
          (!rule.asks_of_functions() || std::ranges::any_of(functions, matches));
@@ -122,20 +129,29 @@ Signature sign(const Crash& crash, const Rules& rules) {
   if (signature.kind.empty() && !crash.signal.empty() && crash.signal != "SIGABRT")
     reinstate_faulting_helpers(functions);
 
-  std::vector<Function> enclosing;
-  if (own_functions(functions).empty()) enclosing = enclosing_functions(crash, rules);
-  if (!enclosing.empty()) {
-    signature.notes.emplace_back(
-        "The root cause shows none of the program's code, so the culprit is that of the exception "
-        "around it.");
+  if (belongs_to_script(crash, functions)) {
+    extend_call_path(crash, rules, functions);
+    find_application(crash, rules, functions);
+    mark_wrappers(crash, functions);
+  } else {
+    reinstate_libraries(functions);
   }
-  crash.frames.empty() ? sign_stackless(crash, signature)
-                       : blame(crash, enclosing.empty() ? functions : enclosing, signature);
+  crash.frames.empty() ? sign_stackless(crash, signature) : blame(crash, functions, signature);
   apply_group_rules(crash, functions, rules, signature);
+  // A kill or a timeout may be a cause in one job and follow from one in another.
+  if (crash.secondary) signature.text += " (secondary)";
 
   signature.text = valid_utf8(signature.text);
   signature.group = fmt::format("{:016x}", hash64(signature.text));
-  for (Function& function : functions) signature.verdicts.push_back(std::move(function.verdict));
+  for (Function& function : functions) {
+    if (function.stack == nullptr) {
+      signature.verdicts.push_back(std::move(function.verdict));
+      continue;
+    }
+    signature.other_verdicts.resize(crash.other_stacks.size());
+    signature.other_verdicts[function.stack - crash.other_stacks.data()].push_back(
+        std::move(function.verdict));
+  }
   return signature;
 }
 

@@ -6,19 +6,6 @@
 #include "signature/normalize.h"
 
 namespace crashfold {
-namespace {
-
-/// Its first line, with no numbers, paths or quoted values.
-std::string gist_of(const Crash& crash) {
-  // A signal's explanation differs from printer to printer.
-  const bool explains_signal =
-      !crash.signal.empty() && crash.signal != "SIGABRT" && crash.message_file.empty();
-  return explains_signal || !crash.assertion.empty() || crash.ended_from_outside()
-             ? ""
-             : normalize_message(crash.message);
-}
-
-}  // namespace
 
 void sign_stackless(const Crash& crash, Signature& signature) {
   const std::string function =
@@ -36,6 +23,7 @@ void sign_stackless(const Crash& crash, Signature& signature) {
     place += fmt::format(":{}", crash.message_line);
   if (signature.kind.empty() && place.empty())
     signature.kind = crash.signal.empty() ? crash.code : crash.signal;
+  if (crash.ended_from_outside() && program.empty()) place = "the job";
   if (place.empty() && gist.empty()) {
     place = !crash.event.test.empty() ? "test " + crash.event.test
             : !program.empty()        ? program

@@ -6,6 +6,7 @@
 
 #include "proto/text.h"
 #include "signature/normalize.h"
+#include "signature/script_wording.h"
 
 namespace crashfold {
 namespace {
@@ -44,7 +45,7 @@ std::string program_of(const Crash& crash, std::span<const Function> functions,
                        const Function* culprit) {
   if (!crash.program.empty()) return normalize_module(crash.program);
   const auto outermost = std::find_if(functions.rbegin(), functions.rend(), [](auto& function) {
-    return !function.module.empty() && !function.module.ends_with(".so");
+    return !function.is_script() && !function.module.empty() && !function.module.ends_with(".so");
   });
   if (outermost != functions.rend()) return outermost->module;
   if (culprit != nullptr && culprit->verdict.role == Role::own && !culprit->place->file.empty()) {
@@ -56,11 +57,20 @@ std::string program_of(const Crash& crash, std::span<const Function> functions,
   return "stack " + fingerprint(crash, functions).substr(0, 8);
 }
 
+/// Its source file says more than its program's name, which a build or a copy may change.
+std::string home_of(const Crash& crash, std::span<const Function> functions,
+                    const Function& culprit) {
+  static const Pattern telling(R"(^(.+)\.\w+$)");
+  static const Pattern plain("^(?:main|app|prog|program|test|a)$");
+  const std::string_view stem = telling.search(file_name(culprit.place->file))[1];
+  if (!stem.empty() && !plain.occurs_in(stem)) return std::string(stem);
+  return culprit.module.empty() ? program_of(crash, functions, &culprit) : culprit.module;
+}
+
 /// The nearest caller that is the program's and has another name.
 const Function* named_caller(std::span<const Function> functions, const Function& callee) {
   for (const Function& caller : functions.subspan(&callee - functions.data() + 1)) {
-    if (caller.verdict.role == Role::own && caller.is_named &&
-        caller.verdict.name != callee.verdict.name) {
+    if (caller.is_own() && caller.is_named && caller.verdict.name != callee.verdict.name) {
       return &caller;
     }
   }
@@ -69,10 +79,11 @@ const Function* named_caller(std::span<const Function> functions, const Function
 
 std::string nameless_text(const Crash& crash, std::span<const Function> functions,
                           const Function& culprit, std::vector<std::string>& notes) {
-  if (!crash.assertion.empty() && !crash.message_file.empty()) {
+  if (!crash.message_file.empty() && (!crash.assertion.empty() || !gist_of(crash).empty())) {
     notes.emplace_back(
         "The culprit has no name, so the check's file stands in: it outlasts a rebuild.");
-    return std::string(file_name(crash.message_file));
+    const std::string file(file_name(crash.message_file));
+    return crash.assertion.empty() ? fmt::format("{}: {}", file, gist_of(crash)) : file;
   }
   const Function* caller = named_caller(functions, culprit);
   if (culprit.frame->offset || caller == nullptr || is_main(caller->verdict.name)) {
@@ -96,7 +107,20 @@ std::string culprit_text(const Crash& crash, std::span<const Function> functions
                        program_of(crash, functions, culprit));
   }
   if (!culprit->is_named) return nameless_text(crash, functions, *culprit, notes);
-  std::string text = culprit->verdict.name;
+  std::string text =
+      culprit->is_script() ? script_text(crash, functions, *culprit) : culprit->verdict.name;
+  if (culprit->rule != nullptr && culprit->rule->is_common && !contains(culprit->module, ".so")) {
+    notes.emplace_back("Many programs have a function of this name, so the signature says which.");
+    text += " in " + home_of(crash, functions, *culprit);
+  }
+  const auto mixes_failures = [](const Function& f) {
+    return f.rule != nullptr && f.rule->with_message;
+  };
+  if (const std::string gist = gist_of(crash);
+      !gist.empty() && std::any_of(functions.data(), culprit + 1, mixes_failures)) {
+    notes.emplace_back("Unrelated failures come this way, so the signature has the message.");
+    text += ": " + gist;
+  }
   for (size_t added = 0; added < kMostCallers && culprit->has_action(Rule::Action::deeper);
        ++added) {
     const Function* caller = named_caller(functions, *culprit);

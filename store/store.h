@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "proto/bundle.h"
+#include "proto/job.h"
 #include "proto/late_symbols.h"
 #include "proto/queries.h"
 #include "proto/requests.h"
@@ -78,7 +79,15 @@ class Store {
 
   /// Throws `Error` unless exactly one id starts with `prefix`. A group that all its crashes have
   /// left opens the largest that they went to.
-  StoredGroup group(std::string_view prefix, size_t max_variants);
+  /// Given a `user`, it has only that user's stacks, and nothing that tells of others'.
+  StoredGroup group(std::string_view prefix, size_t max_variants, const std::string& user = "");
+
+  /// The crashes of a job that haven't been thinned. Of each signature it has only the group.
+  /// Throws `Error` if there are none.
+  JobRecord job(const ExplainJob& request);
+
+  /// A crash of each of the latest few variants that this signature's group has.
+  std::vector<Crash> variant_samples(const std::string& group);
 
   Bundle bundle(const BundleGroups& request);
 
@@ -94,6 +103,8 @@ class Store {
   void set_rules(const StoredRules& rules);
   /// Visits each stack's id and symbolized form.
   void for_each_stack(const std::function<void(std::int64_t, const Crash&)>& visit);
+  /// Stores again each sample for which `amend` returns true. Needs a write transaction.
+  void amend_samples(const std::function<bool(Sample&)>& amend);
   /// Moves each stack that `sign` returns a signature for. `who` and `why` are for the history.
   Regrouped regroup(const Sign& sign, const std::string& who, const std::string& why);
   /// The same for just the stacks that have one of `words` in a function's name.

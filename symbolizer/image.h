@@ -50,6 +50,12 @@ struct Identity {
   bool has_instructions = false;
 };
 
+/// A function's machine code, as the unwind tables bound it. A cold part counts as a function.
+struct Routine {
+  Address begin = 0;
+  std::string_view bytes;
+};
+
 /// One build of a module: what it takes to check a trace against it, and to name its addresses,
 /// which are ELF virtual addresses. Safe from any thread; views live as long as the image.
 class Image {
@@ -66,6 +72,14 @@ class Image {
   [[nodiscard]] virtual bool is_trampoline(Address address) const = 0;
   /// Whether a rule of the unwind tables starts here, as one does at each function's entry.
   [[nodiscard]] virtual bool starts_unwind_rule(Address address) const = 0;
+  /// The x86-64 code around `address`. An index keeps none, and neither does a debug file.
+  [[nodiscard]] virtual std::optional<Routine> routine_at(Address /*address*/) const {
+    return std::nullopt;
+  }
+  /// Whether direct calls from two places or more go to `function`. Reads all of the code.
+  [[nodiscard]] virtual bool has_several_callers(Address /*function*/) const { return false; }
+  /// The symbol table's name for the code at `address`, which tells a function from its parts.
+  [[nodiscard]] virtual std::string_view symbol_at(Address /*address*/) const { return {}; }
   /// The symbols that `dladdr` can name, by address.
   [[nodiscard]] virtual std::span<const Symbol> exports() const = 0;
 

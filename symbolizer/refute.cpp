@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "proto/text.h"
+#include "symbolizer/control_flow.h"
 #include "symbolizer/demangle.h"
 #include "symbolizer/names.h"
 
@@ -59,6 +60,7 @@ class Examiner {
  public:
   Examiner(const Image& image, const Crash& crash)
       : image_(image),
+        crash_(crash),
         from_dladdr_(crash.dynamic_symbols),
         may_start_exact_(!crash.signal.empty() &&
                          std::ranges::count(crash.frames, Pc::interrupted, &Frame::pc) == 0) {}
@@ -72,15 +74,17 @@ class Examiner {
       std::string_view objection = locate(sighting);
       if (objection.empty() && sighting.offset) objection = check_bias(sighting);
       if (objection.empty() && sighting.offset) objection = check_code(sighting);
+      if (objection.empty() && sighting.offset && &sighting != sightings.data())
+        objection = check_call(sighting, *(&sighting - 1));
       if (!objection.empty() && !frame.uncertain) return {describe(sighting, objection)};
       if (!objection.empty()) sighting.offset.reset();
       if (!sighting.offset) continue;
       if (frame.pc == Pc::trampoline && sighting.is_exact) false_trampoline = sighting.index;
     }
-    if (false_trampoline && !is_supported_) {
+    if (false_trampoline && support_ == 0) {
       return {fmt::format("frame {} isn't a signal trampoline", *false_trampoline)};
     }
-    return {.is_supported = is_supported_};
+    return {.support = support_};
   }
 
   std::string_view locate(Sighting& sighting) {
@@ -139,12 +143,12 @@ class Examiner {
     if (pc == Pc::adjusted) {
       // A sanitizer steps back into the call: by one byte, or by one instruction of four.
       const bool is_in_call = image_.follows_call(offset + 1) || image_.follows_call(offset + 4);
-      is_supported_ |= is_in_call;
+      support_ += is_in_call ? 1 : 0;
       return image_.is_code(offset) || sighting.index == 0 ? "" : "lies outside its code";
     }
-    if (pc == Pc::interrupted) return {};  // A wild jump can land anywhere.
+    if (pc == Pc::interrupted) return check_interruption(sighting);
     if (image_.follows_call(offset) || image_.is_trampoline(offset)) {
-      is_supported_ = true;
+      ++support_;
       return {};
     }
     if (!image_.is_code(offset)) return "lies outside its code";
@@ -155,12 +159,37 @@ class Examiner {
     return sighting.is_exact ? "" : "doesn't follow a call";
   }
 
+  /// A wild jump can land anywhere, but hardly in a function's midst.
+  [[nodiscard]] std::string_view check_interruption(const Sighting& sighting) const {
+    // A signal that was sent, or raised again by a handler, finds any instruction.
+    const bool is_fault = sighting.stack == 0 && crash_.fault_address &&
+                          !contains(crash_.text, "kill") &&
+                          std::ranges::count(crash_.frames, Pc::interrupted, &Frame::pc) == 1;
+    return may_be_interrupted(image_, *sighting.offset, is_fault ? crash_.signal : "")
+               ? ""
+               : "isn't an instruction that could have failed";
+  }
+
+  /// Only `backtrace` is known to leave no frame out.
+  std::string_view check_call(const Sighting& sighting, const Sighting& above) {
+    const bool are_neighbours = above.offset && above.stack == sighting.stack &&
+                                above.index + 1 == sighting.index && !above.frame->uncertain;
+    if (!from_dladdr_ || !are_neighbours || sighting.is_exact ||
+        sighting.frame->pc != Pc::returned || above.frame->pc == Pc::trampoline)
+      return {};
+    const bool is_exact = above.is_exact || above.frame->pc != Pc::returned;
+    if (!may_lead_to(image_, *sighting.offset, *above.offset - (is_exact ? 0 : 1)))
+      return "doesn't call the function above it";
+    return {};
+  }
+
   const Image& image_;
+  const Crash& crash_;
   bool from_dladdr_;
   bool may_start_exact_;  ///< A signal came, and no frame is known to be where.
   size_t stack_ = 0;
   std::optional<Address> bias_;
-  bool is_supported_ = false;
+  int support_ = 0;
 };
 
 }  // namespace
@@ -170,7 +199,8 @@ BinaryVerdict examine(const Image& image, const Crash& crash, std::span<Sighting
 }
 
 void place(const Image& image, std::span<Sighting> sightings) {
-  Examiner examiner(image, Crash{});
+  const Crash none;
+  Examiner examiner(image, none);
   for (Sighting& sighting : sightings) examiner.locate(sighting);
 }
 

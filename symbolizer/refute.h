@@ -20,8 +20,8 @@ struct Sighting {
 };
 
 struct BinaryVerdict {
-  std::string objection;      ///< "frame 4 doesn't follow a call". Empty if the binary fits.
-  bool is_supported = false;  ///< Some frame fits in a way that another build's would not.
+  std::string objection;  ///< "frame 4 doesn't follow a call". Empty if the binary fits.
+  int support = 0;        ///< How many frames fit in a way that another build's would hardly.
 };
 
 /// Finds where each of one module's frames lies in `image`, and checks that they can lie there.

@@ -11,7 +11,7 @@ namespace {
 
 using Stacks = std::vector<std::span<Frame>>;
 
-std::vector<Suspect> gather(const Stacks& stacks, ModuleCache& modules) {
+std::vector<Suspect> gather(const Crash& crash, const Stacks& stacks, ModuleCache& modules) {
   std::vector<Suspect> suspects;
   std::map<std::pair<std::string_view, std::string_view>, size_t> numbers;
   for (size_t stack = 0; stack < stacks.size(); ++stack) {
@@ -21,8 +21,7 @@ std::vector<Suspect> gather(const Stacks& stacks, ModuleCache& modules) {
       const auto [at, is_new] =
           numbers.try_emplace({frame.module, frame.build_id}, suspects.size());
       if (is_new) {
-        suspects.push_back(
-            {frame.module, frame.build_id, modules.find(frame.module, frame.build_id)});
+        suspects.push_back({frame.module, frame.build_id, find_module(crash, frame, modules)});
       }
       suspects[at->second].sightings.push_back(
           {&frame, stack, index, index + 1 == stacks[stack].size()});
@@ -92,7 +91,7 @@ void doubt_unsupported(std::vector<Suspect>& suspects, const ModuleCache& module
     if (suspect.binary == Binary::mismatch) refuted.emplace(suspect.module->folder, suspect.name);
   }
   for (Suspect& suspect : suspects) {
-    if (suspect.binary != Binary::consistent || suspect.verdict.is_supported) continue;
+    if (suspect.binary != Binary::consistent || suspect.verdict.support > 0) continue;
     if (modules.is_guess(suspect.name, *suspect.module)) {
       suspect.binary = Binary::missing;
       continue;
@@ -170,7 +169,7 @@ void try_stored_builds(std::vector<Suspect>& suspects, const Crash& crash, Modul
     // With an exact pc alone to go by, nothing else may hint at a build that isn't stored.
     const Image* file = suspect->module->image.get();
     const bool is_doubted =
-        fit.is_trusted() && !fit.verdict.is_supported &&
+        fit.is_trusted() && fit.verdict.support == 0 &&
         (lacks_a_build || !lies_in_code(fit) ||
          (file != nullptr && file->identity().build_id == fit.module->image->identity().build_id));
     if (!is_doubted) *suspect = std::move(fit);
@@ -179,9 +178,21 @@ void try_stored_builds(std::vector<Suspect>& suspects, const Crash& crash, Modul
 
 }  // namespace
 
+std::shared_ptr<const Module> find_module(const Crash& crash, const Frame& frame,
+                                          ModuleCache& modules) {
+  auto module = modules.find(frame.module, frame.build_id);
+  const Path folder = Path(crash.event.source).parent_path();
+  if (module->image || !module->failure.empty() || frame.module.empty() ||
+      frame.module.starts_with('/') || folder.empty())
+    return module;
+  // A job's log tends to lie in the folder that it ran in.
+  auto beside = modules.find((folder / frame.module).lexically_normal(), frame.build_id);
+  return beside->image ? beside : module;
+}
+
 std::vector<Suspect> judge_modules(Crash& crash, ModuleCache& modules) {
   const Stacks stacks = stacks_of(crash);
-  std::vector<Suspect> suspects = gather(stacks, modules);
+  std::vector<Suspect> suspects = gather(crash, stacks, modules);
   // A trampoline is a few bytes of a library. Hitting it is no accident, unless a build id says so.
   for (Suspect& suspect : suspects) {
     const Image* image = suspect.module->image.get();

@@ -34,6 +34,10 @@ inline bool has_module(const Frame& frame) {
   return !frame.module.empty() || !frame.build_id.empty();
 }
 
+/// The file for a frame's module. A relative path may also count from the crash's log.
+std::shared_ptr<const Module> find_module(const Crash& crash, const Frame& frame,
+                                          ModuleCache& modules);
+
 /// Finds and judges the file of each module that `crash` names, and corrects each frame's `pc` by
 /// the files that are trusted.
 std::vector<Suspect> judge_modules(Crash& crash, ModuleCache& modules);

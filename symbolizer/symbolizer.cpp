@@ -4,10 +4,13 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "proto/text.h"
+#include "symbolizer/control_flow.h"
 #include "symbolizer/demangle.h"
 #include "symbolizer/names.h"
+#include "symbolizer/package.h"
 #include "symbolizer/suspects.h"
 
 namespace crashfold {
@@ -107,7 +110,37 @@ void complete_frames(const Suspect& suspect) {
   }
 }
 
-std::string warning_about(const Suspect& suspect) {
+/// Debug info marks only the functions that were declared so.
+void find_dead_ends(const Suspect& suspect, const Crash& crash) {
+  constexpr size_t kDeepestHelper = 12;
+  if (!suspect.is_trusted() || (!crash.signal.empty() && crash.signal != "SIGABRT")) return;
+  for (size_t at = 0; at < suspect.sightings.size(); ++at) {
+    const Sighting& sighting = suspect.sightings[at];
+    Frame& frame = *sighting.frame;
+    if (sighting.stack != 0 || sighting.index >= kDeepestHelper) return;
+    if (frame.noreturn || !sighting.offset || sighting.is_exact || frame.pc != Pc::returned)
+      continue;
+    const bool has_caller =
+        at + 1 < suspect.sightings.size() && suspect.sightings[at + 1].index == sighting.index + 1;
+    frame.noreturn = never_returns(*suspect.module->image, *sighting.offset,
+                                   has_caller ? suspect.sightings[at + 1].offset : std::nullopt);
+  }
+}
+
+/// A rebuild that only moves lines, or leaves these few frames as they were, refutes nothing.
+bool may_be_rebuilt(const Suspect& suspect, const Crash& crash) {
+  constexpr int kEnoughSupport = 3;
+  if (suspect.binary != Binary::consistent || suspect.verdict.support >= kEnoughSupport ||
+      suspect.module->folder.empty() || !crash.event.time)
+    return false;
+  std::error_code failed;
+  const auto written =
+      std::filesystem::last_write_time(suspect.module->sources.front().first, failed);
+  return !failed &&
+         std::chrono::file_clock::to_sys(written) > *crash.event.time + std::chrono::seconds(2);
+}
+
+std::string warning_about(const Suspect& suspect, const Crash& crash) {
   constexpr std::string_view kNameBuild = "Add the right build with: crashfold symbols add DIR";
   constexpr std::string_view kNameDebug = "Add a good copy with: crashfold symbols add FILE";
   const std::string_view name = suspect.name.empty() ? suspect.build_id : file_name(suspect.name);
@@ -132,6 +165,12 @@ std::string warning_about(const Suspect& suspect) {
   if (const std::string& skipped = suspect.module->skipped_debug_file; !skipped.empty()) {
     return fmt::format("{}: its debug file can't be used ({}), so its lines are left out. {}", name,
                        skipped, kNameDebug);
+  }
+  if (may_be_rebuilt(suspect, crash)) {
+    return fmt::format(
+        "{}: newer than the crash, and few frames vouch for it. If it was rebuilt, its lines may "
+        "be wrong",
+        name);
   }
   return {};
 }
@@ -172,7 +211,11 @@ void symbolize_one(Crash& crash, const std::string& exe, ModuleCache& modules) {
   }
   for (const Suspect& suspect : suspects) {
     complete_frames(suspect);
-    std::string warning = warning_about(suspect);
+    find_dead_ends(suspect, crash);
+    const auto module = std::ranges::find(crash.modules, suspect.name, &LoadedModule::path);
+    if (module != crash.modules.end() && suspect.binary == Binary::verified)
+      module->package = package_of(suspect.name);
+    std::string warning = warning_about(suspect, crash);
     if (!warning.empty() && std::ranges::count(crash.warnings, warning) == 0) {
       crash.warnings.push_back(std::move(warning));
     }
@@ -208,7 +251,8 @@ std::uint64_t Symbolizer::fingerprint(const Crash& crash) const {
     for (const Frame& frame : stack) {
       const bool may_be_exe = !exe_.empty() && is_bare_address(frame);
       if (!has_module(frame) && !may_be_exe) continue;
-      const auto module = modules_->find(may_be_exe ? exe_ : frame.module, frame.build_id);
+      const auto module =
+          may_be_exe ? modules_->find(exe_, frame.build_id) : find_module(crash, frame, *modules_);
       if (module->is_passed) hash = ~hash;
       add(*module);
       if (!frame.build_id.empty()) continue;

@@ -41,6 +41,7 @@ std::string program_of(pid_t pid) {
 }
 
 Crash snapshot(pid_t pid) {
+  const bool is_stopped = status_field(pid, "State").starts_with('T');
   std::vector<Crash> threads = walk_threads(pid);
   const auto faulted =
       std::ranges::find_if(threads, [](const Crash& thread) { return !thread.signal.empty(); });
@@ -52,6 +53,7 @@ Crash snapshot(pid_t pid) {
     crash.format = "capture";
     crash.unwinder = Unwinder::snapshot;
     crash.fault = "hang";
+    if (is_stopped) crash.message = "stopped, as by SIGSTOP or Ctrl-Z";
   } else {
     // It is the crash that our handler would have reported, and belongs in that group.
     crash.format = "crashfold";
@@ -60,6 +62,8 @@ Crash snapshot(pid_t pid) {
   }
   crash.program = program_of(pid);
   crash.event = event_of(pid);
+  crash.command = command_of(pid);
+  crash.os = system_name();
   return crash;
 }
 

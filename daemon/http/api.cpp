@@ -56,7 +56,12 @@ Filter take_filter(Query& query) {
                 .signals = query.take_all("signal"),
                 .modules = query.take_all("module"),
                 .frames = query.take_all("frame"),
-                .new_in = query.take("new_in")};
+                .new_in = query.take("new_in"),
+                .users = query.take_all("user"),
+                .programs = query.take_all("program"),
+                .tests = query.take_all("test"),
+                .builds = query.take_all("build"),
+                .steps = query.take_all("step")};
   if (const std::string since = query.take("since"); !since.empty()) {
     filter.since = parse_when("since", since);
   }
@@ -95,6 +100,8 @@ void write_report(Call& call) {
 void break_down(Call& call) {
   ask(call, to_json(BreakDown{.group = call.part, .by = call.request.target.query.take("by")}));
 }
+
+void show_job(Call& call) { ask(call, to_json(ExplainJob{.job = call.part})); }
 
 void find_similar(Call& call) { ask(call, to_json(FindSimilar{.group = call.part})); }
 

@@ -9,6 +9,7 @@ namespace crashfold::daemon::http {
 void list_groups(Call& call);
 void show_group(Call& call);
 void break_down(Call& call);
+void show_job(Call& call);
 void find_similar(Call& call);
 void write_report(Call& call);
 void triage(Call& call);

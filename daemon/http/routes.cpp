@@ -15,6 +15,7 @@ namespace {
 constexpr std::array kRoutes{
     Route{"GET", "/", Right::link, send_page},
     Route{"GET", "/groups/{}", Right::link, send_page},
+    Route{"GET", "/jobs/{}", Right::link, send_page},
     Route{"GET", "/paste", Right::link, send_page},
     Route{"GET", "/assets/{}", Right::link, send_asset},
     Route{"GET", "/healthz", Right::link, send_health},
@@ -27,6 +28,8 @@ constexpr std::array kRoutes{
     Route{"GET", "/api/v1/groups/{}/breakdown", Right::all, break_down},
     Route{"GET", "/api/v1/groups/{}/similar", Right::all, find_similar},
     Route{"GET", "/api/v1/groups/{}/report", Right::all, write_report},
+    Route{"GET", "/api/v1/jobs/{}", Right::all, show_job},
+    Route{"POST", "/api/v1/why", Right::all, explain_log, limits::kUploadBytes},
     Route{"POST", "/api/v1/triage", Right::all, triage},
     Route{"POST", "/api/v1/requests", Right::all, any_request, limits::kUploadBytes},
 };

@@ -7,11 +7,13 @@
 #include "daemon/conversation.h"
 #include "daemon/forward/forwarder.h"
 #include "daemon/http/body.h"
+#include "ingest/job_logs.h"
 #include "input/bundle.h"
 #include "proto/forwarding.h"
 #include "proto/http_results.h"
 #include "proto/json.h"
 #include "proto/text.h"
+#include "service/job_verdict.h"
 #include "signature/signature.h"
 
 namespace crashfold::daemon::http {
@@ -38,6 +40,24 @@ std::string match(Service& service, const Caller& /*caller*/, const Work& work) 
   return lines;
 }
 
+std::string explain(Service& service, Batch batch, std::vector<Remark> remarks,
+                    const std::string& job) {
+  std::vector<Signature> signatures;
+  signatures.reserve(batch.submit.stacks.size());
+  for (const Sample& sample : batch.submit.stacks)
+    signatures.push_back(sign(sample.symbolized, service.rules()));
+  JobLogs logs;
+  logs.add(batch, std::move(signatures));
+  logs.add_log("", std::move(remarks));
+  std::string lines;
+  for (const JobLogs::Job& one : logs.take(job)) {
+    JobVerdict verdict = explain_job(one.record, service.rules());
+    add_precedent(verdict, [&](const auto& request) { return service.handle(request); });
+    lines += to_json(verdict) + '\n';
+  }
+  return lines;
+}
+
 /// Feeds a body to a conversation a slice at a time, so that other connections get their turns.
 /// It has one batch in the intake at most, so a busy store slows its senders down.
 class Upload : public std::enable_shared_from_this<Upload> {
@@ -48,7 +68,8 @@ class Upload : public std::enable_shared_from_this<Upload> {
         intake_(call.intake),
         conversation_(geteuid(), terms),
         task_(std::move(task)),
-        only_submits_(call.right == Right::submit) {}
+        only_submits_(call.right == Right::submit),
+        is_one_job_(terms.remarks != nullptr) {}
 
   void advance() {
     if (!conversation_.ended() && !conversation_.is_full()) {
@@ -60,7 +81,7 @@ class Upload : public std::enable_shared_from_this<Upload> {
       return connection_.respond(
           error_response(400, "the body is a request, and those go to /api/v1/requests"));
     }
-    if (!work.empty()) return submit(std::move(work));
+    if (!work.empty() || is_one_job_) return submit(std::move(work));
     if (conversation_.found_fault()) status_ = std::max(status_, 400U);
     connection_.respond({status_, conversation_.take_output(), kLines});
   }
@@ -85,6 +106,7 @@ class Upload : public std::enable_shared_from_this<Upload> {
   }
 
   void take(const Reply& reply) {
+    if (is_one_job_) return connection_.respond({reply.refused ? 503U : 200U, reply.lines, kLines});
     if (reply.refused) status_ = 503;
     conversation_.answer(reply);
     advance();
@@ -97,6 +119,7 @@ class Upload : public std::enable_shared_from_this<Upload> {
   Conversation conversation_;
   Job::Task task_;  ///< What to do with the crashes, if not to store them.
   bool only_submits_;
+  bool is_one_job_;  ///< The task gets all of it at once, and its reply is the response.
   unsigned status_ = 200;
 };
 
@@ -140,6 +163,19 @@ void match_crashes(Call& call) {
     fail("that is a bundle, which can be stored but not looked up");
   }
   std::make_shared<Upload>(call, std::move(body), terms, match)->advance();
+}
+
+void explain_log(Call& call) {
+  if (const Forwarder* node = call.intake.forwarder()) node->refuse_query();
+  Conversation::Terms terms = take_terms(call.request.target.query);
+  terms.keep = Batcher::Keep::particulars;
+  terms.remarks = std::make_shared<std::vector<Remark>>();
+  std::string body = plain_body(call.request);
+  call.connection.hold(body.size());
+  const auto task = [terms](Service& service, const Caller&, const Work& work) {
+    return explain(service, work.batch, *terms.remarks, terms.greeting.job);
+  };
+  std::make_shared<Upload>(call, std::move(body), terms, task)->advance();
 }
 
 void store_batch(Call& call) {

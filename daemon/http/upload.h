@@ -11,6 +11,8 @@ namespace crashfold::daemon::http {
 void store_crashes(Call& call);
 /// Symbolizes, and says what the store knows of each crash. It stores nothing.
 void match_crashes(Call& call);
+/// Says why the job of a log ended, one line a job. It stores nothing.
+void explain_log(Call& call);
 
 /// A node's batch, or a command's: one bundle. It is acknowledged after the commit, which many
 /// share.

@@ -26,7 +26,9 @@ export const fullLocation = ({ file = "", line }) => (file && line ? `${file}:${
 export const shortLocation = (place) => fullLocation(place).split("/").slice(-2).join("/");
 
 /** @param {Bug} bug */
-export const culpritName = (bug) => bug.culprit.name ?? "unknown code";
+export const culpritName = (bug) =>
+  bug.culprit.name ??
+  (bug.provisional ? "unknown code" : bug.signature.replace(` [${bug.kind}]`, ""));
 
 /** @param {Bug} bug */
 export function cause({ kind = "", fault = "", signal }) {

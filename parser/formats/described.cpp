@@ -74,6 +74,7 @@ size_t read_preamble(const Printer& printer, std::span<const std::string_view> l
 
 bool finish(const Printer& printer, Trace& trace) {
   trace.crash.complete_from(printer.cause);
+  trace.crash.handled = printer.handled;
   std::vector<Section>& sections = trace.sections;
   if (sections.size() > 1 && sections[0].label == sections[1].label)
     sections.erase(sections.begin());

@@ -38,7 +38,7 @@ bool read_pytest(std::string_view line, const Trace* open, Piece& piece) {
   static const Pattern error(R"(^\s*E {3,}(?:([\w.]+)(?:: (.*))?|(assert .*))$)");
   static const Pattern end(R"(^\s*(?:={3,} |-{3,} Captured ))");
   if (const Match found = title.search(line)) {
-    piece.thread = found[1];
+    piece.test = piece.thread = found[1];
     return piece.is(Piece::head, found.start);
   }
   if (const Match found = short_frame.search(line)) {

@@ -332,6 +332,14 @@ CREATE TABLE partial_traces (
 );
 CREATE INDEX partial_traces_by_opening ON partial_traces (opening);
 
+-- What a list filters and orders by, and what tells a log's stack from one that was caught.
+ALTER TABLE stacks ADD COLUMN secondary INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE stacks ADD COLUMN printed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE stacks ADD COLUMN owner TEXT NOT NULL DEFAULT '';
+ALTER TABLE samples ADD COLUMN program TEXT NOT NULL DEFAULT '';
+ALTER TABLE samples ADD COLUMN builds TEXT NOT NULL DEFAULT '';  -- each build id's start, after a blank
+CREATE INDEX contexts_by_job ON contexts (job);
+
 -- The steps that a stack failed as a new bug: hashes of its event, release, job and command.
 CREATE TABLE failed_gates (
   stack INTEGER NOT NULL,
@@ -344,8 +352,11 @@ CREATE TABLE failed_gates (
 void finish_version_3(Connection& db) {
   for (Id stack = 0;
        db.query("SELECT id FROM stacks WHERE id > $1 ORDER BY 1 LIMIT 1", stack).next(stack);) {
-    const Crash crash = symbolized_of(db, stack);
+    const auto [received, crash] = sample_of(db, stack);
     if (!crash.other_stacks.empty()) index_names(db, stack, names_in(crash));
+    db.run("UPDATE stacks SET printed = $2 WHERE id = $1", stack, !received.text.empty());
+    db.run("UPDATE samples SET program = $2, builds = $3 WHERE stack = $1", stack,
+           file_name(crash.program), builds_of(crash));
   }
 }
 

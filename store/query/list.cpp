@@ -21,6 +21,7 @@ constexpr Hour kWeek = 168;
 struct Entry : Totals {
   std::string_view group;
   std::int64_t growth = 0;
+  bool secondary = true;
   Trend* trend = nullptr;  ///< If it is shown.
 };
 
@@ -33,6 +34,7 @@ struct Tally {
       Entry*& entry = by_group[stack.group];
       if (entry == nullptr) entry = &entries.emplace_back(Entry{.group = stack.group});
       entry->add(stack);
+      entry->secondary &= stack.secondary;
       by_stack[stack.id] = entry;
     }
   }
@@ -51,7 +53,9 @@ Ranking ranking(const std::string& sort) {
   if (sort == "count") return [](const Entry& e) { return Rank{e.count, recency(e)}; };
   if (sort == "recent") return [](const Entry& e) { return Rank{recency(e), e.count}; };
   if (sort == "growth") return [](const Entry& e) { return Rank{e.growth, e.count}; };
-  fail("groups can't be sorted by \"{}\". Choose from: count, recent, growth", sort);
+  if (sort == "first")
+    return [](const Entry& e) { return Rank{-e.first_seen.time_since_epoch().count(), e.count}; };
+  fail("groups can't be sorted by \"{}\". Choose from: count, recent, growth, first", sort);
 }
 
 /// Narrows the counts to the request's window, and compares that with the one before it.
@@ -74,10 +78,15 @@ void count_by_hour(const Selection& selection, const ListGroups& request, Hour t
                           });
 }
 
-GroupList list_named(store::Connection& db, std::span<const std::string> prefixes) {
+GroupList list_named(store::Connection& db, const ListGroups& request) {
+  const std::vector<std::string>& prefixes = request.groups;
+  const std::vector<std::string>& users = request.filter.users;
   GroupList list{.group_count = std::ssize(prefixes)};
   for (const std::string& prefix : prefixes) {
-    list.groups.push_back(store::group_summary(db, store::open_group(db, prefix)));
+    const std::string id = store::open_group(db, prefix);
+    list.groups.push_back(store::group_summary(
+        db, id,
+        users.empty() ? store::StackFilter() : store::stacks_of_user(db, id, users.front())));
     list.crash_count += list.groups.back().count;
   }
   return list;
@@ -87,7 +96,7 @@ GroupList list_named(store::Connection& db, std::span<const std::string> prefixe
 
 GroupList Store::list(const ListGroups& request) {
   const store::Transaction moment(db_, store::Access::read);
-  if (!request.groups.empty()) return list_named(db_, request.groups);
+  if (!request.groups.empty()) return list_named(db_, request);
   const Ranking rank = ranking(request.sort);
   const std::optional<Time>& since = request.filter.since;
   const Hour this_hour = store::hour_of(now());
@@ -110,12 +119,14 @@ GroupList Store::list(const ListGroups& request) {
       request.limit == 0 ? entries.size() : std::min<size_t>(request.limit, entries.size()));
   std::ranges::partial_sort(entries, entries.begin() + std::ssize(shown),
                             [&](const Entry* a, const Entry* b) {
-                              return std::pair(rank(*b), a->group) < std::pair(rank(*a), b->group);
+                              return std::tuple(a->secondary, rank(*b), a->group) <
+                                     std::tuple(b->secondary, rank(*a), b->group);
                             });
   const Hour first = since ? store::hour_of(*since) : this_hour + 1 - 2 * kWeek;
   list.groups.reserve(shown.size());  // So that the trends stay where they are.
   for (Entry* entry : shown) {
-    Group& group = list.groups.emplace_back(store::group_summary(db_, std::string(entry->group)));
+    Group& group = list.groups.emplace_back(store::group_summary(
+        db_, std::string(entry->group), [&](Id stack) { return tally.by_stack.contains(stack); }));
     static_cast<Totals&>(group) = static_cast<const Totals&>(*entry);
     if (request.sort == "growth") group.growth = entry->growth;
     group.trend = store::empty_trend(first, this_hour, kTrendSteps);

@@ -71,8 +71,9 @@ std::string outline_of(const Crash& symbolized, const Signature& signature) {
   const Frame* frame = nullptr;
   size_t inlined = 0;
   size_t depth = 0;
-  for (const Verdict& verdict : without_start_up(signature.verdicts)) {
-    const Frame* last = std::exchange(frame, &symbolized.frames.at(verdict.frame));
+  const auto [frames, verdicts] = blamed_stack(symbolized, signature);
+  for (const Verdict& verdict : without_start_up(verdicts)) {
+    const Frame* last = std::exchange(frame, &frames[verdict.frame]);
     inlined = frame == last ? inlined + 1 : 0;
     const Place& place = inlined < frame->inlined.size() ? frame->inlined[inlined] : *frame;
     const bool is_named = !place.function.empty() || !frame->symbol.empty();
@@ -100,13 +101,14 @@ std::vector<Term> terms_of(std::string_view outline) {
   for (int position = 1; !outline.empty(); ++position) {
     const std::string_view line = take_until(outline, '\n');
     std::string_view rest = line;
-    const double share = take_until(rest, '\t').starts_with(kRuntime) ? kRuntimeShare : 1;
+    const bool is_own = !take_until(rest, '\t').starts_with(kRuntime);
+    const double share = is_own ? 1 : kRuntimeShare;
     std::array<std::string_view, kFieldCount> fields;
     for (std::string_view& field : fields) field = take_until(rest, '\t');
     const auto& [name, module, file, offset] = fields;
     const auto add = [&](std::uint64_t hash, double weight, std::string_view frame = {}) {
       terms.push_back(
-          {static_cast<std::int64_t>(hash), position, weight * share / depth, 1, frame});
+          {static_cast<std::int64_t>(hash), position, weight * share / depth, 1, frame, is_own});
     };
     const std::uint64_t owner = hash64(name.empty() ? module : name);
     if (name.empty()) {
@@ -135,12 +137,19 @@ double likeness(std::span<const Term> ours, std::span<const Term> theirs) {
   for (const Term& term : ours) all_ours += term.weight * term.rarity;
   double of_ours = 0;
   double of_theirs = 0;
+  // Two programs share their plumbing, which says something only where there is nothing else.
+  const auto is_own_name = [](const Term& t) {
+    return t.is_own && !t.frame.empty() && t.frame[2] != '\t';
+  };
+  bool has_ground =
+      std::ranges::none_of(ours, is_own_name) || std::ranges::none_of(theirs, is_own_name);
   for_each_shared(ours, theirs, [&](const Term& our, const Term& their) {
     const double nearness = (1 + std::exp(-std::abs(our.position - their.position))) / 2;
     of_ours += nearness * our.weight * our.rarity;
     of_theirs += nearness * their.weight;
+    has_ground |= our.is_own || their.is_own;
   });
-  return of_ours > 0 ? std::sqrt(of_ours / all_ours * of_theirs) : 0;
+  return of_ours > 0 && has_ground ? std::sqrt(of_ours / all_ours * of_theirs) : 0;
 }
 
 std::vector<std::string> shared_frames(std::span<const Term> ours, std::span<const Term> theirs) {

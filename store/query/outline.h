@@ -23,6 +23,7 @@ struct Term {
   double weight = 0;       ///< Falls with the position. An outline's add up to 1.
   double rarity = 1;       ///< From 0, if all stacks have it, to 1. The index knows it.
   std::string_view frame;  ///< What to call the frame, if this term says that it is the same.
+  bool is_own = false;     ///< Of the program's code, and no plumbing.
 };
 
 /// Ordered by hash, each once. They point into `outline`.

@@ -1,6 +1,7 @@
 #include "store/query/queries.h"
 
 #include <algorithm>
+#include <set>
 
 #include "proto/json.h"
 #include "proto/text.h"
@@ -19,6 +20,7 @@ using store::Connection;
 struct VariantRow : Variant {
   std::int64_t stack = 0;
   bool has_line = false;
+  bool secondary = false;
 };
 
 /// Where the crashes that have left `group` are now, the most first.
@@ -33,18 +35,22 @@ std::vector<Successor> successors_of(Connection& db, const std::string& group) {
 }
 
 /// The commonest first.
-std::vector<VariantRow> variants_of(Connection& db, const std::string& group) {
-  auto rows = db.query(R"(SELECT id, variant, has_line, count, first_seen, last_seen FROM stacks
+std::vector<VariantRow> variants_of(Connection& db, const std::string& group,
+                                    const store::StackFilter& wanted = {}) {
+  auto rows =
+      db.query(R"(SELECT id, variant, has_line, count, first_seen, last_seen, secondary FROM stacks
                           WHERE group_id = $1
                           ORDER BY variant, has_line DESC, lines DESC, last_seen DESC, id)",
-                       group);
+               group);
   std::vector<VariantRow> variants;
-  for (VariantRow row;
-       rows.next(row.stack, row.id, row.has_line, row.count, row.first_seen, row.last_seen);) {
+  for (VariantRow row; rows.next(row.stack, row.id, row.has_line, row.count, row.first_seen,
+                                 row.last_seen, row.secondary);) {
+    if (wanted && !wanted(row.stack)) continue;
     if (variants.empty() || variants.back().id != row.id) {
       variants.push_back(row);
     } else {
       variants.back().add(row);
+      variants.back().secondary &= row.secondary;
     }
   }
   if (variants.empty()) throw store::UnknownGroup(fmt::format("group {} has no crashes", group));
@@ -71,6 +77,7 @@ Group summary_of(Connection& db, const std::string& id, const std::vector<Varian
   const auto best = from_json<Signature>(signature);
   group.culprit = best.culprit;
   group.fault = best.fault;
+  group.secondary = std::ranges::all_of(variants, &VariantRow::secondary);
   return group;
 }
 
@@ -106,8 +113,16 @@ std::string store::open_group(Connection& db, std::string_view prefix) {
   return current_id(db, full_id(db, prefix));
 }
 
-Group store::group_summary(Connection& db, const std::string& id) {
-  return summary_of(db, id, variants_of(db, id));
+store::StackFilter store::stacks_of_user(Connection& db, const std::string& group,
+                                         const std::string& user) {
+  std::set<std::int64_t> own;
+  auto rows = db.query("SELECT id FROM stacks WHERE group_id = $1 AND owner = $2", group, user);
+  for (std::int64_t stack = 0; rows.next(stack);) own.insert(stack);
+  return [own = std::move(own)](std::int64_t stack) { return own.contains(stack); };
+}
+
+Group store::group_summary(Connection& db, const std::string& id, const StackFilter& wanted) {
+  return summary_of(db, id, variants_of(db, id, wanted));
 }
 
 std::vector<std::optional<Signature>> Store::signatures(std::span<const SignedStack> stacks) {
@@ -121,16 +136,32 @@ std::vector<std::optional<Signature>> Store::signatures(std::span<const SignedSt
   return found;
 }
 
-StoredGroup Store::group(std::string_view prefix, size_t max_variants) {
+std::vector<Crash> Store::variant_samples(const std::string& group) {
+  const store::Transaction moment(db_, store::Access::read);
+  std::vector<store::Id> stacks;
+  auto rows = db_.query(
+      "SELECT max(id) FROM stacks WHERE group_id = $1 GROUP BY variant ORDER BY 1 DESC LIMIT 8",
+      group);
+  for (store::Id stack = 0; rows.next(stack);) stacks.push_back(stack);
+  std::vector<Crash> samples;
+  samples.reserve(stacks.size());
+  for (const store::Id stack : stacks) samples.push_back(store::symbolized_of(db_, stack));
+  return samples;
+}
+
+StoredGroup Store::group(std::string_view prefix, size_t max_variants, const std::string& user) {
   const store::Transaction moment(db_, store::Access::read);
   const std::string asked = store::full_id(db_, prefix);
   const std::string id = store::current_id(db_, asked);
-  const std::vector<VariantRow> variants = variants_of(db_, id);
+  const std::vector<VariantRow> variants = variants_of(
+      db_, id, user.empty() ? store::StackFilter() : store::stacks_of_user(db_, id, user));
   StoredGroup stored{{summary_of(db_, id, variants)}, store::sample_of(db_, best_stack(variants))};
   if (asked != id) stored.detail.former_id = asked;
-  stored.detail.successors = successors_of(db_, asked);
-  stored.detail.similar = store::similar_to_group(db_, id);
-  store::add_shares(db_, stored.detail);
+  if (user.empty()) {
+    stored.detail.successors = successors_of(db_, asked);
+    stored.detail.similar = store::similar_to_group(db_, id);
+    store::add_shares(db_, stored.detail);
+  }
   stored.detail.variant_count = std::ssize(variants);
   for (const VariantRow& row : std::span(variants).first(std::min(max_variants, variants.size()))) {
     stored.detail.variants.push_back(row);

@@ -40,20 +40,27 @@ IdSet find_any(Connection& db, const char* sql, std::span<const std::string> val
   return found;
 }
 
-bool has_tags(const std::string& tags_json, const Texts& wanted) {
-  if (wanted.empty()) return true;
-  const auto tags = from_json<Labels>(tags_json).tags;
-  return std::ranges::all_of(wanted, [&](const std::string& tag) {
-    const size_t equals = tag.find('=');
-    const auto found = tags.find(tag.substr(0, equals));
-    return found != tags.end() &&
-           (equals == std::string::npos || found->second == tag.substr(equals + 1));
-  });
+bool fits(const std::string& json, const Texts& wanted, const Filter& filter) {
+  if (wanted.empty() && filter.steps.empty() && filter.tests.empty()) return true;
+  const auto circumstances = from_json<Circumstances>(json);
+  const auto& tags = circumstances.tags;
+  const auto names_test = [&](const std::string& part) {
+    return contains(circumstances.test, part);
+  };
+  return allows(filter.steps, circumstances.step) &&
+         (filter.tests.empty() || std::ranges::any_of(filter.tests, names_test)) &&
+         std::ranges::all_of(wanted, [&](const std::string& tag) {
+           const size_t equals = tag.find('=');
+           const auto found = tags.find(tag.substr(0, equals));
+           return found != tags.end() &&
+                  (equals == std::string::npos || found->second == tag.substr(equals + 1));
+         });
 }
 
 Ids find_contexts(Connection& db, const Filter& filter) {
   if (filter.projects.empty() && filter.releases.empty() && filter.jobs.empty() &&
-      filter.tags.empty() && filter.new_in.empty()) {
+      filter.tags.empty() && filter.new_in.empty() && filter.steps.empty() &&
+      filter.tests.empty()) {
     return std::nullopt;
   }
   Texts wanted_tags = filter.tags;
@@ -64,7 +71,7 @@ Ids find_contexts(Connection& db, const Filter& filter) {
   for (Id id = 0; rows.next(id, project, release, job, tags);) {
     if (allows(filter.projects, project) && allows(filter.releases, release) &&
         (filter.new_in.empty() || filter.new_in == release) && allows(filter.jobs, job) &&
-        has_tags(tags, wanted_tags)) {
+        fits(tags, wanted_tags, filter)) {
       found.insert(id);
     }
   }
@@ -127,7 +134,18 @@ Ids find_stacks(Connection& db, const Filter& filter) {
   check_statuses(filter.statuses);
   Texts modules;
   for (const std::string& module : filter.modules) modules.emplace_back(file_name(module));
-  const std::array<std::pair<const char*, Texts>, 3> alternatives{{
+  Texts programs;
+  for (const std::string& program : filter.programs) programs.emplace_back(file_name(program));
+  Texts builds;
+  for (const std::string& build : filter.builds) {
+    if (build.empty() || !std::ranges::all_of(build, is_hex))
+      fail("\"{}\" is not a build id, which is in hex digits", build);
+    builds.push_back(fmt::format("% {}%", lower_case(build.substr(0, kBuildDigits))));
+  }
+  const std::array<std::pair<const char*, Texts>, 6> alternatives{{
+      {"SELECT id FROM stacks WHERE owner = $1", filter.users},
+      {"SELECT stack FROM samples WHERE program = $1", programs},
+      {"SELECT stack FROM samples WHERE builds LIKE $1", builds},
       {"SELECT s.id FROM groups g JOIN stacks s ON s.group_id = g.id WHERE g.status = $1",
        filter.statuses},
       {"SELECT stack FROM samples WHERE signal = $1", signal_names(filter.signals)},
@@ -159,22 +177,24 @@ std::vector<Selection::Stack> Selection::candidates(std::optional<Time> since) c
   constexpr size_t kFewStacks = 20'000;  // To look up more costs as much as to read all.
   std::vector<Stack> found;
   const auto take = [&](Rows rows) {
-    for (Stack row; rows.next(row.id, row.group, row.count, row.first_seen, row.last_seen);) {
+    for (Stack row;
+         rows.next(row.id, row.group, row.count, row.first_seen, row.last_seen, row.secondary);) {
       if (has(stacks_, row.id)) found.push_back(row);
     }
   };
   if (stacks_ && stacks_->size() < kFewStacks) {
     db_.query_each(
-        "SELECT id, group_id, count, first_seen, last_seen FROM stacks WHERE id = $1", *stacks_,
-        [](Id id) { return arguments(id); }, [&](Id, Rows rows) { take(std::move(rows)); });
+        "SELECT id, group_id, count, first_seen, last_seen, secondary FROM stacks WHERE id = $1",
+        *stacks_, [](Id id) { return arguments(id); },
+        [&](Id, Rows rows) { take(std::move(rows)); });
   } else if (since) {
-    take(
-        db_.query(R"(SELECT id, group_id, count, first_seen, last_seen FROM stacks WHERE group_id IN
+    take(db_.query(
+        R"(SELECT id, group_id, count, first_seen, last_seen, secondary FROM stacks WHERE group_id IN
                         (SELECT group_id FROM stacks WHERE id IN
                           (SELECT stack FROM stack_hours WHERE hour >= $1)))",
-                  hour_of(*since)));
+        hour_of(*since)));
   } else {
-    take(db_.query("SELECT id, group_id, count, first_seen, last_seen FROM stacks"));
+    take(db_.query("SELECT id, group_id, count, first_seen, last_seen, secondary FROM stacks"));
   }
   return found;
 }

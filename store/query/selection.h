@@ -29,6 +29,7 @@ class Selection {
   struct Stack : Totals {
     Id id = 0;
     std::string group;
+    bool secondary = false;
   };
   using HourVisitor = std::function<void(Id stack, Hour hour, std::int64_t count)>;
 

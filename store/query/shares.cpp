@@ -4,6 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "proto/json.h"
+#include "proto/requests.h"
 #include "proto/text.h"
 #include "store/query/trends.h"
 
@@ -59,7 +60,7 @@ void add_hosts(Connection& db, GroupDetail& group) {
 }
 
 void add_labels(Connection& db, const Sums<Id>& contexts, GroupDetail& group) {
-  Sums<std::string> projects, releases, jobs(contexts.size()), tag_sets, tags;
+  Sums<std::string> projects, releases, jobs(contexts.size()), tag_sets, tags, tests;
   std::string project, release, job, tag_set;
   look_up(db, "SELECT project, release, job, tags FROM contexts WHERE id = $1", contexts,
           [&](const Totals& sum, Rows& row) {
@@ -70,7 +71,9 @@ void add_labels(Connection& db, const Sums<Id>& contexts, GroupDetail& group) {
             tag_sets[tag_set].add(sum);
           });
   for (const auto& [json, totals] : tag_sets) {
-    for (const auto& [name, value] : from_json<Labels>(json).tags) {
+    const auto circumstances = from_json<Circumstances>(json);
+    tests[circumstances.test].add(totals);
+    for (const auto& [name, value] : circumstances.tags) {
       tags[fmt::format("{}={}", name, value)].add(totals);
     }
   }
@@ -78,6 +81,7 @@ void add_labels(Connection& db, const Sums<Id>& contexts, GroupDetail& group) {
   group.releases = commonest_first(releases);
   group.jobs = commonest_first(jobs);
   group.tags = commonest_first(tags);
+  group.tests = commonest_first(tests);
 }
 
 }  // namespace

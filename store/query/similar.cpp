@@ -110,6 +110,7 @@ std::vector<Candidate> rescore(Connection& db, std::vector<Candidate> candidates
         .next(candidate.group, candidate.outline);
     if (candidate.group == own || ++per_group[candidate.group] > kComparedPerGroup) continue;
     const double alike = likeness(terms, terms_of(candidate.outline));
+    if (alike == 0) continue;
     const double favoured = alike * recency(candidate.stack, newest);
     candidate.score = favoured / (favoured + 1 - alike);
     compared.push_back(std::move(candidate));

@@ -9,6 +9,7 @@
 #include "store/record/readings.h"
 #include "store/record/releases.h"
 #include "store/record/samples.h"
+#include "store/record/twins.h"
 #include "store/store.h"
 #include "store/triage/history.h"
 
@@ -24,7 +25,9 @@ using Positions = std::vector<std::uint32_t>;  // Of events.
 constexpr const char* kIsStored = "SELECT 1 FROM occurrences WHERE key = $1";
 constexpr const char* kInsertHost = "INSERT INTO hosts (name) VALUES ($1) RETURNING id";
 
-std::string tags_of(const Event& event) { return to_json(Labels{.tags = event.tags}); }
+std::string tags_of(const Event& event) {
+  return to_json(Circumstances{event.tags, event.step, event.test});
+}
 
 /// Writes one batch. Stacks, contexts and hosts are each looked up once, and created only for an
 /// occurrence that is new.
@@ -44,10 +47,11 @@ class Recorder {
       const Crash& crash = stacks_[events_[i].stack].sample->received;
       turns[crash.head_missing || crash.tail_missing ? 1 : 0].push_back(i);
     }
+    store::Twins twins(db_, stacks_, events_);
     for (Positions& turn : turns) {
       std::erase_if(turn, [&](std::uint32_t i) {
-        const auto whole =
-            events_[i].evidence.may_be_partial ? partial_traces_.find_whole(i) : std::nullopt;
+        auto whole = twins.claim(i);
+        if (!whole && events_[i].evidence.may_be_partial) whole = partial_traces_.find_whole(i);
         if (whole) file_repeat(i, *whole);
         return whole.has_value();
       });
@@ -137,10 +141,15 @@ class Recorder {
             log};
   }
 
-  void open(const std::string& group, const Event& event, Filing& filing) {
+  [[nodiscard]] bool is_secondary(const Occurrence& event) const {
+    return stacks_[event.stack].sample->symbolized.secondary;
+  }
+
+  void open(const std::string& group, const Occurrence& event, Filing& filing) {
     filing.is_new = true;
-    store::add_entry(db_, {.action = "new", .group = group, .text = event.release});
-    if (!suggests_) return;
+    const bool is_news = !is_secondary(event);
+    store::add_entry(db_, {.action = "new", .group = group, .text = event.release}, is_news);
+    if (!suggests_ || !is_news) return;
     index_.flush();
     filing.similar = store::similar_to_group(db_, group);
     for (Similar& other : filing.similar) other.count = 0;  // The totals are yet to be written.
@@ -154,7 +163,8 @@ class Recorder {
     store::Standing& standing = *stack.standing;
     const Time time = event.time.value();
     note_release(event.release, time);
-    if (standing.status == "resolved" && store::refutes_fix(db_, standing, event.release, time)) {
+    if (standing.status == "resolved" && !is_secondary(event) &&
+        store::refutes_fix(db_, standing, event.release, time)) {
       filing.regressed = true;
       standing.status = "regressed";
       store::set_standing(db_, stack.group, standing);
@@ -208,7 +218,7 @@ class Recorder {
   }
 
   Id& context_id(const Event& event) {
-    key_.add(event.project).add(event.release).add(event.job);
+    key_.add(event.project).add(event.release).add(event.job).add(event.step).add(event.test);
     for (const auto& [name, value] : event.tags) key_.add(name).add(value);
     const auto [entry, unseen] = contexts_.try_emplace(key_.take());
     if (unseen) {

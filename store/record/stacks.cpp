@@ -50,9 +50,11 @@ void write_description(Connection& db, IndexWriter& index, Id stack, const Crash
                        const Signature& signature) {
   Signature brief = signature;
   brief.verdicts.clear();
-  db.run(R"(INSERT INTO samples (stack, signal, signature) VALUES ($1, $2, $3)
-            ON CONFLICT (stack) DO UPDATE SET signal = $2, signature = $3)",
-         stack, symbolized.signal, to_json(brief));
+  db.run(
+      R"(INSERT INTO samples (stack, signal, signature, program, builds) VALUES ($1, $2, $3, $4, $5)
+            ON CONFLICT (stack) DO UPDATE SET signal = $2, signature = $3, builds = $5)",
+      stack, symbolized.signal, to_json(brief), file_name(symbolized.program),
+      builds_of(symbolized));
   write_modules(db, stack, symbolized, signature);
   index_stack(db, index, stack, symbolized, signature);
 }
@@ -64,6 +66,15 @@ void note_former_home(Connection& db, Id stack, const Placement& placement) {
 }
 
 }  // namespace
+
+std::string builds_of(const Crash& crash) {
+  std::string builds;
+  for (const Frame& frame : crash.frames) {
+    const std::string word = ' ' + frame.build_id.substr(0, kBuildDigits);
+    if (!frame.build_id.empty() && !contains(builds, word)) builds += word;
+  }
+  return builds;
+}
 
 std::string merged_into(Connection& db, std::string group) {
   while (auto target = db.value<std::string>("SELECT target FROM merges WHERE source = $1", group))
@@ -105,10 +116,11 @@ void describe(Connection& db, Id stack, const Crash& symbolized, const Signature
 Id add_stack(Connection& db, IndexWriter& index, const Key& key, const Sample& sample,
              const Signature& signature, const Placement& placement) {
   const Id stack = *db.value<Id>(
-      R"(INSERT INTO stacks (key, group_id, home, signature_group, variant, has_line, lines)
-         VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id)",
+      R"(INSERT INTO stacks (key, group_id, home, signature_group, variant, has_line, lines, secondary, printed, owner)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id)",
       key, placement.group, placement.home, signature.group, signature.variant,
-      signature.culprit.line > 0, std::ranges::count_if(sample.symbolized.frames, &Frame::line));
+      signature.culprit.line > 0, std::ranges::count_if(sample.symbolized.frames, &Frame::line),
+      sample.symbolized.secondary, !sample.received.text.empty(), sample.symbolized.event.user);
   note_former_home(db, stack, placement);
   add_sample(db, stack, sample);
   index.add_names(stack, names_in(sample.symbolized));

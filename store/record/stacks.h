@@ -22,6 +22,11 @@ struct Placement {
   std::string home;     ///< Where it would be if nothing were merged.
 };
 
+constexpr size_t kBuildDigits = 10;
+
+/// The start of the build id of each module on the crashing stack, each after a blank.
+std::string builds_of(const Crash& crash);
+
 /// The group that `group` is merged into, through any number of merges, else itself. Only reads.
 std::string merged_into(Connection& db, std::string group);
 

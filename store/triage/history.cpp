@@ -34,12 +34,13 @@ bool refutes_fix(Connection& db, const Standing& standing, Id stack) {
   return false;
 }
 
-Id add_entry(Connection& db, const HistoryEntry& entry) {
+Id add_entry(Connection& db, const HistoryEntry& entry, bool is_news) {
   const Id id = *db.value<Id>(R"(INSERT INTO history (time, who, action, group_id, other, text)
                                  VALUES ($1, $2, $3, $4, $5, $6) RETURNING id)",
                               now(), entry.who, entry.action, entry.group, entry.other, entry.text);
   share_entry(db, id, entry.group);
-  if (entry.action == "new" || entry.action == "regressed") announce(db, id, entry.group);
+  if (is_news && (entry.action == "new" || entry.action == "regressed"))
+    announce(db, id, entry.group);
   return id;
 }
 

@@ -26,7 +26,7 @@ bool refutes_fix(Connection& db, const Standing& standing, Id stack);
 
 /// Appends to the history of the entry's group, at the present time. Returns the entry's id.
 /// One that says "new" or "regressed" also goes into the outboxes.
-Id add_entry(Connection& db, const HistoryEntry& entry);
+Id add_entry(Connection& db, const HistoryEntry& entry, bool is_news = true);
 /// Shows an entry in another group as well.
 void share_entry(Connection& db, Id entry, const std::string& group);
 /// Shows all the entries of `from` in `to` as well.

@@ -139,6 +139,7 @@ void Refiling::add(Id stack, const Crash& symbolized, const Signature& signature
   }
   shift.signature = signature;
   shift.signature.verdicts = std::vector<Verdict>();
+  shift.signature.other_verdicts.clear();
   shifts_.push_back(std::move(shift));
 }
 

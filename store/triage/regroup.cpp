@@ -77,6 +77,14 @@ void Store::for_each_stack(const std::function<void(std::int64_t, const Crash&)>
   }
 }
 
+void Store::amend_samples(const std::function<bool(Sample&)>& amend) {
+  for (store::Id id = 0;
+       db_.query("SELECT id FROM stacks WHERE id > $1 ORDER BY 1 LIMIT 1", id).next(id);) {
+    if (Sample sample = store::sample_of(db_, id); amend(sample))
+      store::replace_sample(db_, id, sample);
+  }
+}
+
 Moves Store::refile(const Sign& sign, std::span<const std::string> words, const std::string& why) {
   store::Transaction transaction(db_, store::Access::write);
   std::set<store::Id> stacks;

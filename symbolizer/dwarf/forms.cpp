@@ -46,6 +46,10 @@ Value read_value(Cursor& cursor, std::uint64_t form, Encoding encoding) {
     case DW_FORM_GNU_str_index:
       value.raw = cursor.uleb();
       break;
+    case kFormLlvmAddrxOffset:
+      value.raw = cursor.uleb() & 0xffffffff;
+      value.raw |= cursor.fixed(4) << 32;
+      break;
     case DW_FORM_sdata: value.raw = cursor.sleb(); break;
     case DW_FORM_string: value.raw = cursor.offset(); cursor.string(); break;
     case DW_FORM_block: case DW_FORM_exprloc: cursor.skip(cursor.uleb()); break;

@@ -27,6 +27,9 @@ struct Value {
   explicit operator bool() const { return form != 0; }
 };
 
+/// An index into the table of addresses, and an offset from that. `raw` has the offset on top.
+constexpr std::uint16_t kFormLlvmAddrxOffset = 0x2001;
+
 constexpr std::int8_t kVariableSize = -1;
 
 /// In bytes, or `kVariableSize`.

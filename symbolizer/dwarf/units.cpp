@@ -36,6 +36,8 @@ std::string_view Unit::string(Value value) const {
 }
 
 Address Unit::address(Value value) const {
+  if (value.form == kFormLlvmAddrxOffset)
+    return indexed_address(value.raw & 0xffffffff) + (value.raw >> 32);
   return !value || value.form == DW_FORM_addr ? value.raw : indexed_address(value.raw);
 }
 

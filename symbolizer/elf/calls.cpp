@@ -84,4 +84,45 @@ bool ends_call(const ElfFile& file, Address address) {
   }
 }
 
+std::optional<Routine> routine_around(const ElfFile& file, Address address) {
+  // Every linker writes its table in this one encoding: pairs of 32-bit offsets from its start.
+  constexpr std::string_view kHeading = "\x01\x1b\x03\x3b";
+  constexpr size_t kTableStart = 12;
+  const ElfSection* table = file.section(".eh_frame_hdr");
+  const ElfSection* code = file.code_at(address);
+  if (file.machine() != EM_X86_64 || table == nullptr || code == nullptr || code->bytes.empty() ||
+      code->name.starts_with(".plt") || table->bytes.size() < kTableStart ||
+      !table->bytes.starts_with(kHeading)) {
+    return std::nullopt;
+  }
+  const size_t count = (table->bytes.size() - kTableStart) / 8;
+  const auto start_of = [&](size_t entry) {
+    const auto offset = dwarf::Cursor(table->bytes, kTableStart + 8 * entry).fixed(4);
+    return table->addresses.begin + static_cast<std::int32_t>(offset);
+  };
+  size_t after = 0;
+  for (size_t end = count; after < end;) {
+    const size_t middle = (after + end) / 2;
+    start_of(middle) <= address ? after = middle + 1 : end = middle;
+  }
+  if (after == 0 || start_of(after - 1) < code->addresses.begin) return std::nullopt;
+  const Address begin = start_of(after - 1);
+  const Address end = after < count ? start_of(after) : code->addresses.end;
+  if (begin - code->addresses.begin >= code->bytes.size()) return std::nullopt;
+  return Routine{begin, code->bytes.substr(begin - code->addresses.begin, end - begin)};
+}
+
+int count_calls(const ElfFile& file, Address function, int most) {
+  int count = 0;
+  for (const ElfSection& code : file.code()) {
+    for (size_t at = code.bytes.find('\xe8');
+         at != std::string_view::npos && at + 5 <= code.bytes.size();
+         at = code.bytes.find('\xe8', at + 1)) {
+      const auto distance = static_cast<std::int32_t>(dwarf::Cursor(code.bytes, at + 1).fixed(4));
+      if (code.addresses.begin + at + 5 + distance == function && ++count == most) return count;
+    }
+  }
+  return count;
+}
+
 }  // namespace crashfold

@@ -8,6 +8,7 @@
 #include "proto/text.h"
 #include "symbolizer/dwarf/debug_info.h"
 #include "symbolizer/elf/calls.h"
+#include "symbolizer/elf/folding.h"
 #include "symbolizer/elf/inflate.h"
 
 namespace crashfold {
@@ -26,6 +27,17 @@ class ElfImage final : public SurveyedImage {
     return rule_at(address).start == address;
   }
 
+  std::optional<Routine> routine_at(Address address) const override {
+    return routine_around(binary_, address);
+  }
+  bool has_several_callers(Address function) const override {
+    return count_calls(binary_, function, 2) == 2;
+  }
+  std::string_view symbol_at(Address address) const override {
+    std::call_once(loaded_, [&] { load(); });
+    return function_at(address);
+  }
+
   std::span<const Symbol> exports() const override {
     const std::lock_guard lock(elfutils_);
     if (!exports_) exports_ = binary_.exports();
@@ -35,6 +47,10 @@ class ElfImage final : public SurveyedImage {
   InlineChain lookup(Address address) const override {
     if (!is_code(address)) return {};
     std::call_once(loaded_, [&] { load(); });
+    if (const auto folded = folded_.upper_bound(address);
+        folded != folded_.end() && folded->second.begin <= address) {
+      return {{.function = folded->second.names}};
+    }
     InlineChain chain = dwarf_ ? dwarf_->lookup(address) : InlineChain{};
     if (!chain.empty() && chain.back().function.starts_with("_Z")) return chain;
     const std::string_view symbol = function_at(address);
@@ -101,6 +117,7 @@ class ElfImage final : public SurveyedImage {
   void load() const {
     const std::lock_guard lock(elfutils_);
     functions_ = (debug_ && debug_->section(".symtab") != nullptr ? *debug_ : binary_).functions();
+    if (may_fold_code(binary_)) folded_ = find_folded(functions_);
     const ElfFile& file = debug_ ? *debug_ : binary_;
     load_failure_ = companions_.missing;
     try {
@@ -141,6 +158,7 @@ class ElfImage final : public SurveyedImage {
 
   mutable std::once_flag loaded_;
   mutable std::vector<Symbol> functions_;
+  mutable FoldedFunctions folded_;
   mutable std::optional<ElfFile> mini_;
   mutable std::optional<InflatedDwarf> inflated_;
   mutable std::optional<InflatedDwarf> supplement_;

@@ -38,6 +38,16 @@ class IndexedImage final : public Image {
   bool starts_unwind_rule(Address address) const override {
     return ask(has_checks_, [&](const auto& from) { return from.starts_unwind_rule(address); });
   }
+  std::optional<Routine> routine_at(Address address) const override {
+    return elf_ ? elf_->routine_at(address) : std::nullopt;
+  }
+  bool has_several_callers(Address function) const override {
+    return elf_ && elf_->has_several_callers(function);
+  }
+  std::string_view symbol_at(Address address) const override {
+    // Asking the file would load all that the index is there to spare.
+    return elf_ && !has_lines_ ? elf_->symbol_at(address) : "";
+  }
   std::span<const Symbol> exports() const override {
     return ask(has_checks_, [](const auto& from) { return from.exports(); });
   }

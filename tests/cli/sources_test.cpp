@@ -22,11 +22,11 @@ TEST_CASE("a packed or re-encoded log holds the very events of the plain one") {
   const Logs box;
   CHECK_CONTAINS(box.output("crashfold ingest a.log"), "2 crashes in 2 groups (2 new)");
   for (const std::string packer :
-       {"gzip", "zstd", "pzstd -q", "xz -0", "bzip2", "zip -q", "gzip | xz -0 | zstd",
-        "split -b 99999 --filter gzip", "split -b 99999 --filter 'xz -0'", "tar cz a.log",
-        "iconv -f UTF-8 -t UTF-16", "iconv -f UTF-8 -t UTF-16LE", "iconv -f UTF-8 -t UTF-16BE",
-        "iconv -f UTF-8 -t UTF-32", "iconv -f UTF-8 -t UTF-32BE | gzip",
-        R"(printf '\xef\xbb\xbf'; cat)"}) {
+       {"gzip", "zstd", "pzstd -q", "zstd --long=31", "lz4", "xz -0", "bzip2", "zip -q",
+        "gzip | xz -0 | zstd", "split -b 99999 --filter gzip", "split -b 99999 --filter 'xz -0'",
+        "tar cz a.log", "iconv -f UTF-8 -t UTF-16", "iconv -f UTF-8 -t UTF-16LE",
+        "iconv -f UTF-8 -t UTF-16BE", "iconv -f UTF-8 -t UTF-32",
+        "iconv -f UTF-8 -t UTF-32BE | gzip", R"(printf '\xef\xbb\xbf'; cat)"}) {
     CAPTURE(packer);
     const Outcome read = box.run("(" + packer + R"() <a.log | cat >packed
         { head -c 1 packed; sleep 0.02; tail -c +2 packed; } | crashfold ingest packed -)");

@@ -51,9 +51,13 @@ int mappings() {
 WAY void null_write() { *null = 1; }
 WAY void null_call() { reinterpret_cast<void (*)()>(null)(); }
 WAY void wild_call() { reinterpret_cast<void (*)()>(null + 1000)(); }
-WAY void gives_up() { abort(); }
+WAY void gives_up() {
+  if (zero == 0) abort();
+}
 WAY void failed_assert() { assert(zero == 1); }
-WAY void uncaught() { throw std::out_of_range("no such cell"); }
+WAY void uncaught() {
+  if (zero == 0) throw std::out_of_range("no such cell");
+}
 WAY void trap() { __builtin_trap(); }
 
 WAY void divide() {

@@ -82,15 +82,17 @@ TEST_CASE("a signal handler is learnt, and its namesake under a signal is still 
 }
 
 TEST_CASE("the user's rules skip, look deeper and name groups") {
-  const Crash crash = stack({.message = "out of memory on GPU 3"}, {"get", "load", "step"});
+  const Crash crash =
+      stack({.signal = "SIGSEGV", .message = "out of memory on GPU 3"}, {"get", "load", "advance"});
   CHECK(signed_as(crash, with(rule("skip", "function = 'get'"))) == "load");
-  CHECK(signed_as(crash, with(rule("skip", "function = '*'\nexcept = 'step'"))) == "step");
+  CHECK(signed_as(crash, with(rule("skip", "function = '*'\nexcept = 'advance'"))) == "advance");
   CHECK(signed_as(crash, with(rule("deeper", "function = 'get'"))) == "get < load");
   CHECK(signed_as(crash, with(rule("group", "name = 'OOM'\nmessage = 'memory on GPU \\d'"))) ==
         "OOM");
-  CHECK(signed_as(crash, with(rule("group", "name = 'Steps'\nfunction = 'step'"))) == "Steps");
-  CHECK(signed_as(crash, with(rule("group", "name = 'No'\nfunction = 'step'\nexception = '*'"))) ==
-        "get");
+  CHECK(signed_as(crash, with(rule("group", "name = 'Steps'\nfunction = 'advance'"))) == "Steps");
+  CHECK(
+      signed_as(crash, with(rule("group", "name = 'No'\nfunction = 'advance'\nexception = '*'"))) ==
+      "get");
 }
 
 TEST_CASE("a bad rule is refused with its file and line") {

@@ -1,0 +1,35 @@
+#include "service/job_verdict.h"
+
+#include <algorithm>
+
+#include "correlate/root_cause.h"
+#include "report/job.h"
+#include "signature/signature.h"
+
+namespace crashfold {
+
+JobVerdict explain_job(const JobRecord& record, const Rules& rules) {
+  JobVerdict verdict = judge_job(record);
+  if (verdict.cause) {
+    auto& [crash, signature] = *verdict.cause;
+    const std::string group = signature.group;
+    signature = sign(crash, rules);
+    if (!group.empty()) signature.group = group;
+    crash.text.clear();
+  }
+  verdict.reason = report::reason_text(verdict);
+  return verdict;
+}
+
+Precedent precedent_in(const GroupDetail& group, std::string_view job) {
+  const auto first = std::ranges::min_element(group.releases, {}, &Share::first_seen);
+  return {group.id,
+          group.status,
+          group.link,
+          std::ranges::count_if(group.jobs, [&](const Share& share) { return share.name != job; }),
+          group.count,
+          std::ssize(group.hosts),
+          first == group.releases.end() ? "" : first->name};
+}
+
+}  // namespace crashfold
