@@ -20,7 +20,7 @@ std::vector<char*> argv_of(std::vector<std::string>& command) {
   return words;
 }
 
-Output output_of(std::vector<std::string> command) {
+Output output_of(std::vector<std::string> command, int input) {
   const std::string& program = command.front();
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_errno("{}", program);
@@ -29,6 +29,7 @@ Output output_of(std::vector<std::string> command) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  if (input >= 0) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   pid_t pid = 0;
   const int error =

@@ -15,6 +15,6 @@ struct Output {
 
 /// Runs a helper program to its end, and drops its standard error. Throws `Error` if it can't
 /// start.
-Output output_of(std::vector<std::string> command);
+Output output_of(std::vector<std::string> command, int input = -1);
 
 }  // namespace crashfold::capture

@@ -8,18 +8,42 @@
 #include "capture/command.h"
 #include "capture/companions.h"
 #include "proto/error.h"
-#include "proto/json.h"
+#include "proto/json_fields.h"
 
 namespace crashfold::capture {
 
-Crash unwind_process(pid_t pid) {
-  auto [status, text] = output_of({unwinder_program(), std::to_string(pid)});
+namespace {
+
+Crash ask_unwinder(const Unwinding& question, int input, const std::string& subject) {
+  auto [status, text] = output_of({unwinder_program(), to_json(question)}, input);
   if (WIFSIGNALED(status)) {
     text = WTERMSIG(status) == SIGALRM ? "unwinding it took too long"
                                        : "the unwinder died of " + signal_name(WTERMSIG(status));
   }
-  if (status != 0) fail("process {}: {}", pid, text);
+  if (status != 0) fail("{}{}", subject, text);
   return from_json<Crash>(text);
+}
+
+}  // namespace
+
+Crash unwind_process(pid_t pid, const std::optional<SymbolPaths>& values) {
+  return ask_unwinder({pid, values.has_value(), values.value_or(SymbolPaths())}, -1,
+                      fmt::format("process {}: ", pid));
+}
+
+Crash unwind_dump(int file, const Unwinding& question) { return ask_unwinder(question, file, ""); }
+
+void add_values(Crash& crash, const Crash& live) {
+  auto next = live.frames.begin();
+  for (Frame& frame : crash.frames) {
+    const auto same = std::find_if(next, live.frames.end(), [&](const Frame& other) {
+      return frame.address && other.address == frame.address;
+    });
+    if (same == live.frames.end()) continue;
+    frame.variables = same->variables;
+    frame.inlined = same->inlined;
+    next = same + 1;
+  }
 }
 
 SharedFiles open_binaries(pid_t pid, const Crash& crash) {
@@ -47,7 +71,8 @@ void add_other_threads(Crash& crash, Crash live) {
   // The thread that reported is the one whose stack holds most of the report's.
   const auto shared_frames = [&](const Stack& stack) {
     return std::ranges::count_if(crash.frames, [&](const Frame& frame) {
-      return std::ranges::find(stack.frames, frame.address, &Frame::address) != stack.frames.end();
+      return frame.address &&
+             std::ranges::find(stack.frames, frame.address, &Frame::address) != stack.frames.end();
     });
   };
   stacks.erase(std::ranges::max_element(stacks, {}, shared_frames));
@@ -55,3 +80,7 @@ void add_other_threads(Crash& crash, Crash live) {
 }
 
 }  // namespace crashfold::capture
+
+namespace crashfold {
+CRASHFOLD_JSON(capture::Unwinding);
+}

@@ -19,6 +19,7 @@ struct Options : ViewOptions {
   std::vector<std::string> groups;
   std::string format = "markdown";
   std::string bundle;
+  bool values = false;
 
   void declare(Flags& flags) {
     flags.positional("GROUP", groups, "A group's id, or enough of its start");
@@ -28,6 +29,7 @@ struct Options : ViewOptions {
                  "Also write the crashes to FILE, for another crashfold to ingest");
     if (flags.take_bare("--bundle")) bundle = '-';
     ViewOptions::declare(flags);
+    flags.flag("--values", values, "Include the values of variables, which are the program's data");
     flags.settings(settings, {Topic::store, Topic::paths, Topic::reports});
   }
 };
@@ -63,7 +65,8 @@ void write_bundle(Client& client, const Exporter& exporter, const Options& optio
 }
 
 int run(Flags& flags) {
-  const auto options = flags.parse<Options>();
+  auto options = flags.parse<Options>();
+  options.settings.values = options.values;
   check_bundle_file(options.bundle);
   if (options.groups.empty()) fail("name a GROUP. See: crashfold list");
   const Exporter exporter(options.settings);

@@ -18,6 +18,7 @@ constexpr size_t kMaxGroupsShown = 30;
 struct Options : InputOptions {
   std::vector<std::string> fail_on;
   std::string equal;
+  bool values = false;
 
   void declare(Flags& flags) {
     stores = true;
@@ -28,6 +29,8 @@ struct Options : InputOptions {
     flags.option("--job", "ID", job, "The job that wrote the input (default: from slurm-ID.out)");
     flags.option("--equal-logs", "copies|runs", equal,
                  "What logs with the same text are (default: by the evidence)");
+    flags.flag("--values", values,
+               "Read and store the arguments and locals of the innermost frames");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
 };
@@ -115,6 +118,7 @@ class Tally {
 
 int run(Flags& flags) {
   auto options = flags.parse<Options>();
+  options.settings.values = options.values;
   if (!options.equal.empty() && options.equal != "copies" && options.equal != "runs") {
     fail("--equal-logs: \"{}\" is neither copies nor runs", options.equal);
   }

@@ -33,6 +33,8 @@ struct Options : RunOptions {
     Gate::declare(flags, fail_on);
     flags.flag("--threads", threads, "Add the other threads of a process that crashes");
     flags.flag("--all-frames", all_frames, "Don't fold handler, runtime and recursive frames");
+    flags.flag("--values", values,
+               "Read and store the arguments and locals of a process that crashes");
     flags.settings(settings, {Topic::store, Topic::symbols, Topic::labels});
   }
 };
@@ -109,6 +111,11 @@ int run(Flags& flags) {
   };
   const std::optional<int> status = run_and_catch(options, options.settings, {take, warn});
   if (status) reporter.explain_silence(*status);
+  if (status && WIFSIGNALED(*status) && WCOREDUMP(*status)) {
+    warn(
+        "it left a core, where kernel.core_pattern says. For all threads: crashfold symbolize "
+        "CORE");
+  }
   const bool passes = gate.passes();
   if (gate.is_blind()) warn("--fail-on can't judge crashes that the store hasn't grouped yet");
   if (!status) return kTimedOut;

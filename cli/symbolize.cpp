@@ -23,6 +23,7 @@ struct Options : InputOptions {
   bool annotate = false;
   std::string baseline;
   bool update_baseline = false;
+  bool values = false;
 
   void declare(Flags& flags) {
     InputOptions::declare(flags);
@@ -31,6 +32,8 @@ struct Options : InputOptions {
     flags.option("--baseline", "FILE", baseline,
                  "Exit with 1 on a crash that this file doesn't know");
     flags.flag("--update-baseline", update_baseline, "Add the crashes to that file instead");
+    flags.flag("--values", values,
+               "Read the arguments and locals of the innermost frames from cores");
     flags.settings(settings, {Topic::symbols});
   }
 };
@@ -103,7 +106,8 @@ bool hold_against(const Baseline& baseline, const Options& options, Signer& sign
 }
 
 int run(Flags& flags) {
-  const auto options = flags.parse<Options>();
+  auto options = flags.parse<Options>();
+  options.settings.values = options.values;
   if (options.annotate && options.json)
     fail("--annotate prints the log itself, so leave out --json");
   if (options.update_baseline && options.baseline.empty())

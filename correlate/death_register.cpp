@@ -38,7 +38,8 @@ std::vector<std::string_view> endings_told_by(const Crash& crash, DeathRegister:
   if (ending == kOutOfMemory) return {ending, "SIGKILL"};
   if (ending == "SIGKILL") return {ending, kOutOfMemory};
   if (ending == "SIGTERM" || crash.ended_from_outside()) return {ending};
-  if (ending == "SIGABRT") return {ending, kNativeStack, kException, kExit};
+  if (ending == "SIGABRT") return {ending, kNativeStack, kException, kExit, "SIGFPE", "SIGSEGV"};
+  if (crash.signal.empty() && !crash.frames.empty()) return {kException, kHandled, kNativeStack};
   if (crash.signal.empty())
     return {kException, kNativeStack, kExit, "SIGABRT", "SIGSEGV", "SIGFPE", "SIGBUS", "SIGILL"};
   // Each rank that is killed before it prints its stack still counts.

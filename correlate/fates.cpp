@@ -40,6 +40,7 @@ void add_fates(const JobRecord& record, std::span<const Part> parts, JobVerdict&
     if (is_first) {
       tallies.push_back({{.group = signature.group,
                           .signature = signature.text,
+                          .kind = signature.kind,
                           .culprit = signature.culprit,
                           .signal = crash.signal,
                           .aftermath = crash.aftermath,

@@ -6,6 +6,7 @@
 
 #include "correlate/addresses.h"
 #include "correlate/sequels.h"
+#include "proto/text.h"
 
 namespace crashfold {
 namespace {
@@ -17,10 +18,22 @@ long count_addresses(const Crash& crash) {
   return std::ranges::count_if(crash.frames, [](const Frame& f) { return f.address.has_value(); });
 }
 
+const Frame* innermost_of_python(const Crash& crash) {
+  const auto found = std::ranges::find(crash.frames, Language::python, &Frame::language);
+  return found == crash.frames.end() ? nullptr : &*found;
+}
+
 /// 0 if `text` is of another fault than `record`; else higher the more they have in common.
 long likeness(const Crash& record, const Crash& text) {
   if (text.event.pid && text.event.pid != record.event.pid) return 0;
   if (text.event.rank && record.event.rank && text.event.rank != record.event.rank) return 0;
+  const Frame* ours = innermost_of_python(record);
+  const Frame* theirs = innermost_of_python(text);
+  if (ours != nullptr && theirs != nullptr) {
+    const bool is_same_line =
+        ours->line == theirs->line && file_name(ours->file) == file_name(theirs->file);
+    return is_same_line && text.signal == record.signal ? 1 : 0;
+  }
   const long addresses = count_addresses(text);
   const long shared = std::ranges::count_if(
       text.frames, [&](const Frame& f) { return holds(record.frames, f.address); });
@@ -60,7 +73,8 @@ void complete(Crash& record, const Crash& text) {
     record.secondary = true;
   }
   // An interpreter's stack tells what the native one can't.
-  if (!text.frames.empty() && count_addresses(text) == 0) add_stack(record, text);
+  if (!text.frames.empty() && count_addresses(text) == 0 && innermost_of_python(record) == nullptr)
+    add_stack(record, text);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "correlate/fates.h"
 #include "correlate/silent_rank.h"
+#include "proto/pattern.h"
 
 namespace crashfold {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 constexpr size_t kMostQuotes = 4;
 /// Last words are no further above the verdict than this, nor further below it.
 constexpr std::uint64_t kLinesAbove = 80;
+constexpr std::uint64_t kLinesAboveKill = 10;
 constexpr std::uint64_t kLinesBelow = 12;
 
 /// How much a death says about why it happened. The order is that of preference.
@@ -116,7 +118,11 @@ class Judge {
         continue;
       const bool is_settled = best != nullptr && weight_of(crash(best)) >= Weight::reason &&
                               was_over_before(best, &death) && crash(best).signal != own.signal;
-      if (best == nullptr || (merit(&death) > merit(best) && !is_settled)) best = &death;
+      const bool is_better_known =
+          best != nullptr && !best->event.rank && death.event.rank &&
+          record_.signatures[death.stack].group == record_.signatures[best->stack].group;
+      if (best == nullptr || is_better_known || (merit(&death) > merit(best) && !is_settled))
+        best = &death;
     }
     return best;
   }
@@ -210,6 +216,9 @@ class Judge {
   void blame_failure(Death failure) {
     blame(failure, Outcome::failure);
     Crash& blamed = verdict_.cause->crash;
+    static const Pattern killed_for_memory(R"((?i)\bkilled\b.*\bmemory)");
+    if (killed_for_memory.occurs_in(blamed.message.substr(0, blamed.message.find('\n'))))
+      verdict_.outcome = Outcome::out_of_memory;
     if (weight_of(blamed) == Weight::abort) return add_last_words(failure, Remark::Tone::fatal);
     // Under srun, a label names the node's launcher and not the rank that it started.
     const bool is_label = std::ranges::any_of(record_.deaths, [&](const JobDeath& other) {
@@ -238,8 +247,8 @@ class Judge {
     if (is_alone(kill) && kill->event.rank) return;
     verdict_.cause->crash.event.rank.reset();
     // To MPICH's launcher, a rank that exits looks like one that was killed.
-    add_last_words(kill, Remark::Tone::fatal);
-    if (verdict_.cause->crash.message.empty()) return;
+    add_last_words(kill, Remark::Tone::error, kLinesAboveKill);
+    if (cause_ == kill && verdict_.cause->crash.message.empty()) return;
     verdict_.outcome = Outcome::failure;
     verdict_.cause->crash.signal.clear();
   }
@@ -276,12 +285,12 @@ class Judge {
   }
 
   /// Gives a cause that says nothing the last complaint before it, or an error that seemed handled.
-  void add_last_words(Death silent, Remark::Tone at_least) {
+  void add_last_words(Death silent, Remark::Tone at_least, std::uint64_t above = kLinesAbove) {
     const std::uint64_t line = first_line(silent->quotes);
     const auto fits = [&](const Event& event, std::span<const Quote> quotes) {
       const bool is_near =
           line == 0 || (event.source != silent->event.source && event.rank) ||
-          (first_line(quotes) + kLinesAbove >= line && first_line(quotes) <= line + kLinesBelow);
+          (first_line(quotes) + above >= line && first_line(quotes) <= line + kLinesBelow);
       return is_near && (!event.rank || !silent->event.rank || event.rank == silent->event.rank);
     };
     const Remark* best = nullptr;
@@ -294,8 +303,8 @@ class Judge {
           !fits(remark.crash.event, remark.crash.quotes))
         continue;
       // A complaint of several lines says most in its first.
-      const bool goes_on =
-          best != nullptr && first_line(remark.crash.quotes) == first_line(best->crash.quotes) + 1;
+      const bool goes_on = best != nullptr &&
+                           (first_line(remark.crash.quotes) == first_line(best->crash.quotes) + 1);
       if (best == nullptr || merit(remark) > merit(*best) ||
           (merit(remark) == merit(*best) && !goes_on))
         best = &remark;

@@ -46,6 +46,7 @@ void learn_from(const Crash& witness, Crash& crash, bool is_for_store) {
              !is_clean_up(witness)) {
     crash.signal = witness.signal;
   }
+  if (!witness.frames.empty()) crash.handled = false;
   if (crash.code.empty() && crash.signal.empty() && !is_for_store) crash.code = witness.code;
 }
 

@@ -18,7 +18,7 @@ link_libraries(fmt::fmt PkgConfig::re2 PkgConfig::xxhash PkgConfig::toml PkgConf
 
 file(GLOB sources CONFIGURE_DEPENDS
   ${root}/parser/*.cpp ${root}/parser/*/*.cpp ${root}/signature/*.cpp ${root}/proto/*.cpp
-  ${root}/correlate/*.cpp
+  ${root}/correlate/*.cpp ${root}/unwind/*.cpp ${root}/input/encoding.cpp ${root}/os/descriptor.cpp
   ${root}/symbolizer/index/checked_bytes.cpp ${root}/symbolizer/index/reader.cpp)
 # JSON takes longest to compile, and only a crash's is needed.
 foreach(source IN LISTS sources)
@@ -34,9 +34,10 @@ add_library(fuzzed STATIC ${sources})
 crashfold_embed(fuzzed built_in_rules ${root}/signature/rules.toml)
 crashfold_embed(fuzzed printers ${root}/parser/printers.toml)
 crashfold_embed(fuzzed deaths ${root}/parser/deaths.toml)
+crashfold_embed(fuzzed wording ${root}/parser/wording.toml)
 crashfold_share_headers(fuzzed fuzzed)
 
-foreach(target parser record index)
+foreach(target parser record index dump)
   add_executable(${target} ${target}.cpp)
   crashfold_share_headers(${target} fuzzed)
   target_link_libraries(${target} fuzzed -fsanitize=fuzzer)

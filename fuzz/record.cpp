@@ -12,9 +12,9 @@ void decode(std::string_view bytes) {
   try {
     const Record record = decode_record(bytes);
     require(record_size(bytes) == bytes.size(), "a record is as long as it says");
-    require(
-        record.crash.frames.size() <= kWireMaxFrames && record.modules.size() <= kWireMaxModules,
-        "a record keeps to its limits");
+    require(record.crash.frames.size() <= size_t{2} * kWireMaxFrames &&
+                record.modules.size() <= kWireMaxModules,
+            "a record keeps to its limits");
   } catch (const Error& error) {
     require(*error.what() != '\0', "a refusal says why");
   }

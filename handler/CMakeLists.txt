@@ -1,6 +1,6 @@
 add_library(crashfold_library SHARED
   actions.c crashfold.c delivery.c dispatch.c fault.c files.c guard.c interpose.c last_words.c
-  modules.c mpi.c record.c reporter.c settings.c signal_stack.c spool.c surroundings.c unwind.c)
+  modules.c mpi.c python.c record.c reporter.c settings.c signal_stack.c spool.c surroundings.c unwind.c)
 crashfold_target(crashfold_library)
 set_target_properties(crashfold_library PROPERTIES
   OUTPUT_NAME crashfold EXPORT_NAME crashfold SOVERSION 0 C_STANDARD 11 C_VISIBILITY_PRESET hidden)
@@ -12,6 +12,7 @@ target_compile_options(crashfold_library PRIVATE
 # Binding a symbol late takes a lock and much stack. The kernel keeps our handler after a dlclose.
 target_link_options(crashfold_library PRIVATE
   -fno-sanitize=all LINKER:-z,now,-z,nodelete,-z,defs,--build-id)
+target_link_libraries(crashfold_library PRIVATE $<BUILD_INTERFACE:crashfold_cpython>)
 add_dependencies(product crashfold_library)
 
 include(CMakePackageConfigHelpers)

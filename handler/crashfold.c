@@ -9,6 +9,7 @@
 #include "handler/dispatch.h"
 #include "handler/guard.h"
 #include "handler/last_words.h"
+#include "handler/python.h"
 #include "handler/reporter.h"
 #include "handler/settings.h"
 #include "handler/signal_stack.h"
@@ -36,6 +37,7 @@ static void install(void) {
   prepare_signal_stacks();
   pthread_atfork(NULL, NULL, after_fork);
   take_over_signals(on_fatal_signal, reports_termination());
+  if (reports_python_exceptions()) watch_python_exceptions();
   errno = saved_errno;
 }
 

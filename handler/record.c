@@ -61,6 +61,21 @@ static void add_stack(Record* record, const Report* report, const Descriptors* d
   if (trace->tail_missing) begin_field(record, kWireTailMissing, 0);
 }
 
+static void add_python(Record* record, const Report* report) {
+  for (size_t i = 0; i < report->python.count; ++i) {
+    const struct PythonFrame* frame = &report->python.frames[i];
+    const size_t function_size = strlen(frame->function) + 1;
+    if (!begin_field(record, kWireScriptFrame, 6 + function_size + strlen(frame->file))) break;
+    put_number(record, frame->before, 2);
+    put_number(record, frame->line, 4);
+    put_bytes(record, frame->function, function_size);
+    put_bytes(record, frame->file, strlen(frame->file));
+  }
+  if (report->python.problem != NULL) add_text(record, kWireScriptProblem, report->python.problem);
+  if (report->fields_size <= sizeof record->bytes - record->size)
+    put_bytes(record, report->fields, report->fields_size);
+}
+
 static void add_cause(Record* record, const Report* report) {
   const Fault* fault = report->fault;
   if (fault == NULL) {
@@ -117,6 +132,7 @@ void encode_record(const Report* report, const char* program, const Descriptors*
   add_cause(record, report);
   add_labels(record);
   add_stack(record, report, descriptors);
+  add_python(record, report);
   add_text(record, kWireTest, report->setting.test);
   add_text(record, kWireCommand, report->setting.command);
   add_text(record, kWireSystem, report->setting.system);

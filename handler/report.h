@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cpython/frames.h"
 #include "handler/modules.h"
 #include "handler/surroundings.h"
 
@@ -11,6 +12,10 @@ typedef struct {
   bool is_overflow;
   Trace trace;
   Modules modules;
+  struct PythonStack python;
+  /// An exception that Python has raised, in place of a stack: fields of a record.
+  const char* fields;
+  size_t fields_size;
   char message[4096];
   char exception[1024];
   char thread[16];

@@ -6,6 +6,7 @@
 #include "handler/delivery.h"
 #include "handler/guard.h"
 #include "handler/last_words.h"
+#include "handler/python.h"
 
 enum { kMostNestedHandlers = 4 };
 
@@ -54,6 +55,9 @@ static bool may_be_handling(void) {
 static void begin_report(const Fault* fault) {
   report.fault = fault;
   report.is_overflow = fault != NULL && is_stack_overflow(fault);
+  report.python.count = report.fields_size = 0;
+  report.python.problem = NULL;
+  report.kind = report.fields = "";
   report.message[0] = '\0';
   report.exception[0] = '\0';
   report.pid = getpid();
@@ -72,6 +76,7 @@ static void make_death_report(void* latest) {
   if (report.setting.is_death_test) return;
   trace_fault(fault, &report.trace);
   find_modules(&report.trace, &report.modules);
+  read_python(&report);
   if (fault->signal == SIGABRT) read_last_words(&report);
   deliver(&report);
 }
@@ -92,6 +97,7 @@ static void make_error_report(void* argument) {
   if (error->message != NULL) attempt(copy_message, (void*)error->message);
   trace_call(error->call, &report.trace);
   find_modules(&report.trace, &report.modules);
+  read_python(&report);
   error->delivered = deliver(&report);
 }
 
@@ -104,6 +110,28 @@ static void make_job_abort_report(void* error) {
 
 void report_job_abort(Call call) {
   run_guarded(make_job_abort_report, &(Error){.call = call, .kind = "MPI_Abort"});
+}
+
+typedef struct {
+  const char* bytes;
+  size_t size;
+  bool delivered;
+} Fields;
+
+static void make_fields_report(void* argument) {
+  Fields* fields = argument;
+  begin_report(NULL);
+  report.trace.count = report.modules.count = 0;
+  report.trace.tail_missing = false;
+  report.fields = fields->bytes;
+  report.fields_size = fields->size;
+  fields->delivered = deliver(&report);
+}
+
+bool report_fields(const char* bytes, size_t size) {
+  Fields fields = {bytes, size};
+  run_guarded(make_fields_report, &fields);
+  return fields.delivered;
 }
 
 void report_death(const Fault* fault) { run_guarded(make_death_report, (void*)fault); }

@@ -25,5 +25,8 @@ void report_job_abort(Call call);
 /// An error that the program survives. False if nothing took the report.
 bool report_error(Call call, const char* message);
 
+/// A crash that is described already, by these fields of a record.
+bool report_fields(const char* bytes, size_t size);
+
 /// For the child of a fork, whose parent's signals aren't its own.
 void reset_reporter(void);

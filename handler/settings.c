@@ -80,6 +80,10 @@ bool reports_termination(void) {
   return labels.who.rank[0] != '\0' && strcmp(variable("CRASHFOLD_AT_SIGTERM"), "1") == 0;
 }
 
+bool reports_python_exceptions(void) {
+  return strcmp(variable("CRASHFOLD_PYTHON_EXCEPTIONS"), "1") == 0;
+}
+
 void read_environment(void) {
   const char* named_socket = variable("CRASHFOLD_SOCKET");
   const char* named_spool = variable("CRASHFOLD_SPOOL");

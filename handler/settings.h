@@ -31,6 +31,8 @@ void read_environment(void);
 /// Whether a rank's stack is wanted when its job is ended.
 bool reports_termination(void);
 
+bool reports_python_exceptions(void);
+
 /// Looks at which daemon is there now. Async-signal-safe.
 Destination choose_destination(void);
 

@@ -48,6 +48,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context* context, void* argu
   }
   int interrupted = 0;
   const uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+  trace->frames[trace->count - 1].stack_top = _Unwind_GetCFA(context);
   if (address == 0) return _URC_END_OF_STACK;
   if (trace->count == kWireMaxFrames) {
     trace->tail_missing = true;

@@ -9,6 +9,7 @@
 typedef struct {
   uintptr_t address;
   enum WirePc pc;
+  uintptr_t stack_top;  ///< Its caller's stack pointer, or 0.
 } Frame;
 
 typedef struct {

@@ -1,1 +1,1 @@
-crashfold_folder(USES crashfold_parser crashfold_service crashfold_spool)
+crashfold_folder(USES crashfold_unwind crashfold_parser crashfold_service crashfold_spool)

@@ -7,6 +7,7 @@
 #include "input/unpack.h"
 #include "proto/record.h"
 #include "proto/text.h"
+#include "unwind/dump.h"
 
 namespace crashfold {
 namespace {
@@ -110,6 +111,19 @@ class BundleReader final : public Decoder::Reader {
   bool is_refused_ = false;
 };
 
+/// Unwinding takes the crashed machine's files and its time, which a daemon has for nobody.
+class DumpRefuser final : public Decoder::Reader {
+ public:
+  explicit DumpRefuser(const Opening& opening) {
+    opening.sinks.failure(
+        "a core or minidump can't be streamed. Name its file to: crashfold ingest");
+  }
+
+  void feed(std::string_view /*bytes*/) override {}
+  ParseSummary finish(bool /*is_cut*/) override { return {}; }
+  [[nodiscard]] size_t held_bytes() const override { return 0; }
+};
+
 template <typename Reader>
 std::unique_ptr<Decoder::Reader> open(const Opening& opening) {
   return std::make_unique<Reader>(opening);
@@ -125,7 +139,8 @@ struct Kind {
 
 /// Whatever is none of these is text.
 constexpr std::array kKinds{Kind{begins_records, open<RecordReader>},
-                            Kind{begins_bundle, open<BundleReader>}};
+                            Kind{begins_bundle, open<BundleReader>},
+                            Kind{unwind::begins_dump, open<DumpRefuser>}};
 
 const Kind* find_kind(std::string_view head) {
   const auto* kind = std::ranges::find_if(kKinds, [&](const Kind& k) { return k.begins(head); });

@@ -41,6 +41,8 @@ class Decoder {
 
   /// The bytes may be cut anywhere.
   void feed(std::string_view bytes);
+  /// For a caller that has read the input itself, as a dump must be.
+  void add(Crash&& crash) const { sinks_.crash(std::move(crash)); }
   /// See `Parser::pause`.
   void pause();
   /// The input has ended. If it `is_cut`, that has been reported, and a last part is no failure.

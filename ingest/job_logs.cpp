@@ -17,7 +17,7 @@ struct Seat {
 };
 
 std::optional<Seat> seat_of(std::string_view path) {
-  static const Pattern numbered(R"(^(.*\D|)(\d{1,7})(?:\D[^\d/]*/)?[^\d/]*$)");
+  static const Pattern numbered(R"(^(.*\D|)(\d{1,7})(?:[^\d/]*/)?[^\d/]*$)");
   const Match found = job_named_by(path).empty() ? numbered.search(path) : Match();
   if (!found) return std::nullopt;
   return Seat{std::string(found[1]), *parse_number(found[2])};
@@ -97,9 +97,11 @@ std::vector<JobLogs::Job> JobLogs::take(const std::string& job) {
     // The launcher's own log lies beside its ranks'.
     const auto beside = series.lower_bound(folder_of(source));
     const bool is_beside = beside != series.end() && beside->starts_with(folder_of(source));
-    const std::string home = is_ranks    ? folder_of(seat->series)
-                             : is_beside ? folder_of(*beside)
-                                         : source;
+    const bool is_dumped = !deaths.empty() && stacks_[deaths.front().stack].dumped;
+    const std::string home = is_dumped && deaths.front().event.job.empty() ? folder_of(source) + '.'
+                             : is_ranks                                    ? folder_of(seat->series)
+                             : is_beside                                   ? folder_of(*beside)
+                                                                           : source;
     const auto complete = [&](Event& event) {
       event.source = source;
       if (is_ranks && !event.rank) event.rank = seat->rank;

@@ -2,8 +2,10 @@
 
 #include <utility>
 
+#include "ingest/dumps.h"
 #include "proto/error.h"
 #include "proto/text.h"
+#include "unwind/dump.h"
 
 namespace crashfold {
 namespace {
@@ -24,6 +26,8 @@ void await(std::future<void>& work) {
 Pipeline::Pipeline(const InputRequest& request, const Settings& settings, const ReadingSinks& sinks)
     : request_(request),
       labels_(settings.labels),
+      symbols_(settings.symbols),
+      values_(settings.values),
       sinks_(sinks),
       batcher_(request.keep),
       cache_(settings.symbols) {
@@ -65,7 +69,17 @@ void Pipeline::read(const std::string& path) {
 
 void Pipeline::read_log(Log& log, const std::function<void()>& count_bytes) {
   const std::unique_ptr<Decoder> decoder = decoder_for(log.source, log.file, log.modified);
-  if (sinks_.job_log) decoder->on_text([](Parser& parser) { parser.read_as_one_job(); });
+  if (unwind::begins_dump(log.first_bytes())) {
+    try {
+      return decoder->add(read_dump(log, symbols_, values_, count_bytes));
+    } catch (const Error& error) {
+      return add_failure(fmt::format("{}: {}", input_name(log.source), error.what()));
+    }
+  }
+  decoder->on_text([this](Parser& parser) {
+    if (sinks_.job_log) parser.read_as_one_job();
+    if (values_) parser.keep_values();
+  });
   for (;; count_bytes()) {
     while (!sinks_.job_log && !log.wait(kPause)) {
       decoder->pause();

@@ -50,6 +50,8 @@ class Pipeline {
 
   const InputRequest& request_;
   const Labels& labels_;
+  const SymbolPaths& symbols_;
+  bool values_;
   const ReadingSinks& sinks_;
   Batcher batcher_;
   StackCache cache_;

@@ -68,7 +68,7 @@ capture::Environment handler_variables(const RunOptions& options, const Settings
   variables["CRASHFOLD_AT_SIGTERM"] = "1";
   if (!settings.keep_env.empty())
     variables["CRASHFOLD_KEEP_ENV"] = fmt::to_string(fmt::join(settings.keep_env, ","));
-  if (options.threads) variables["CRASHFOLD_HOLD"] = "1";
+  if (options.threads || options.values) variables["CRASHFOLD_HOLD"] = "1";
   if (!labels.project.empty()) variables["CRASHFOLD_PROJECT"] = labels.project;
   if (!labels.release.empty()) variables["CRASHFOLD_RELEASE"] = labels.release;
   for (const auto& [key, value] : labels.tags) {
@@ -132,9 +132,14 @@ std::optional<int> run_and_catch(const RunOptions& options, const Settings& sett
     if (is_terminating) return;
     ending.admit(crash);
     try {
-      if (options.threads) capture::add_other_threads(crash, capture::unwind_process(sender));
+      if (options.threads || options.values) {
+        Crash live = capture::unwind_process(
+            sender, options.values ? std::optional(settings.symbols) : std::nullopt);
+        capture::add_values(crash, live);
+        if (options.threads) capture::add_other_threads(crash, std::move(live));
+      }
     } catch (const Error& error) {
-      sinks.warning(fmt::format("no other threads of {}", error.what()));
+      sinks.warning(fmt::format("no other threads or values of {}", error.what()));
     }
     collector.add_binaries(binaries);
     collector.add_record(std::move(crash));

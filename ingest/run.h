@@ -11,6 +11,7 @@ struct RunOptions {
   std::vector<std::string> command;
   std::optional<std::chrono::milliseconds> timeout;
   bool threads = false;  ///< Add a crashing process's other threads.
+  bool values = false;   ///< Add its variables.
   bool is_gate = false;  ///< A new group fails it.
 };
 

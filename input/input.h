@@ -39,6 +39,8 @@ class Input final : public Stream {
   /// A pipe also ends shortly after SIGINT or SIGTERM, so that what came through it isn't lost.
   std::string_view read() override;
 
+  [[nodiscard]] int seekable_file() const override { return modified_ ? file_.get() : -1; }
+
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
   [[nodiscard]] const std::string& path() const { return path_; }
   /// A regular file's.

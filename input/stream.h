@@ -20,6 +20,8 @@ class Stream {
 
   /// The next bytes, valid until the next call. Empty at the end. Throws `Error`.
   virtual std::string_view read() = 0;
+  /// The descriptor of a regular file that holds just these bytes, or -1.
+  [[nodiscard]] virtual int seekable_file() const { return -1; }
   /// False if a pipe or terminal stayed silent for all of `patience`.
   [[nodiscard]] virtual bool wait(std::chrono::milliseconds /*patience*/) const { return true; }
 };

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "input/apport.h"
 #include "input/archive.h"
 #include "input/gzip.h"
 #include "input/zstd.h"
@@ -23,7 +24,8 @@ struct Magic {
   std::unique_ptr<Stream> (*unpack)(Stream&) = nullptr;  ///< For what libarchive doesn't read.
 };
 
-constexpr std::array<Magic, 9> kMagics{{
+constexpr std::array<Magic, 10> kMagics{{
+    {0, "ProblemType: Crash", std::nullopt, core_of_apport},
     {0, "\x1f\x8b\x08", std::nullopt, gunzip},
     {0, "\x28\xb5\x2f\xfd", std::nullopt, unzstd},
     {0, "\x50\x2a\x4d\x18", std::nullopt, unzstd},  // pzstd begins with a frame to skip.
@@ -49,10 +51,13 @@ struct Unpacking {
   const FailureSink& failure;
   std::uint64_t unpacked = 0;
   bool is_refused = false;
+  bool holds_core = false;
 
   void count(size_t bytes) {
     unpacked += bytes;
-    if (unpacked <= kFreeExpansion + kMaxExpansion * input.bytes_read()) return;
+    if (unpacked <=
+        (holds_core ? kFreeExpansionOfCore : kFreeExpansion) + kMaxExpansion * input.bytes_read())
+      return;
     is_refused = true;
     failure(fmt::format(
         "{}: unpacks to over {} GB and {} times its size, so the rest is left out. If it is a "
@@ -78,6 +83,7 @@ class Layer final : public Log {
   bool wait(std::chrono::milliseconds patience) const override {
     return !head_.empty() || has_ended_ || bytes_.wait(patience);
   }
+  int seekable_file() const override { return bytes_.seekable_file(); }
   std::string_view first_bytes() const override { return head_; }
   bool is_cut() const override {
     return has_failed_ || unpacking_.is_refused || (outer_ != nullptr && outer_->is_cut());
@@ -86,7 +92,11 @@ class Layer final : public Log {
   void open() {
     read_head();
     const Magic* magic = find_magic(head_);
+    // A report with no core comes out as it went in.
+    if (outer_ != nullptr && magic == outer_->magic_ && magic == kMagics.data()) magic = nullptr;
+    magic_ = magic;
     if (magic == nullptr) {
+      unpacking_.holds_core |= head_.starts_with("\177ELF");
       if (!head_.empty() || !is_member_) unpacking_.visit(*this);
     } else if (depth_ == kMaxLayers) {
       report(fmt::format("packed more than {} times over; unpack it first", kMaxLayers));
@@ -159,6 +169,7 @@ class Layer final : public Log {
   Unpacking& unpacking_;
   Stream& bytes_;
   const Layer* outer_;
+  const Magic* magic_ = nullptr;
   bool is_expanded_;
   int depth_ = 0;
   bool is_member_ = false;

@@ -11,6 +11,8 @@ namespace crashfold {
 constexpr int kMaxLayers = 8;
 /// An input may unpack to this much, and `kMaxExpansion` times its own size more.
 constexpr std::uint64_t kFreeExpansion = 1 << 30;
+/// A core is mostly zeros.
+constexpr std::uint64_t kFreeExpansionOfCore = std::uint64_t{64} << 30;
 constexpr std::uint64_t kMaxExpansion = 2000;
 
 /// An input, or a file in one, with its packing taken off.

@@ -10,6 +10,7 @@
 #include "parser/patience.h"
 #include "parser/prefix.h"
 #include "parser/sequels.h"
+#include "parser/values.h"
 #include "proto/text.h"
 
 namespace crashfold {
@@ -171,6 +172,7 @@ void Assembler::add(const Line& line, Reading& reading) {
   draft->crash.guessed |= piece.is_guess;
   static const Drafts none;
   apply(piece, *draft, channel.empty_slots > 0 && channel.open.size() > 1 ? channel.open : none);
+  if (keeps_values_ && piece.kind == Piece::frame) read_arguments(reading.body, *draft);
   if (piece.kind == Piece::slot) ++channel.empty_slots;
   if (piece.kind == Piece::frame && !piece.index && channel.empty_slots > 0) --channel.empty_slots;
   if (piece.pid && !piece.host.empty() && draft->format->line_by_line) {
@@ -317,6 +319,7 @@ void Assembler::add_stray(const Line& line, const Reading& reading) {
   if (text.empty() || text.starts_with("```") || text.starts_with("~~~")) return;
   const auto found = channels_.find(reading.writer);
   const DraftPtr last = found == channels_.end() ? nullptr : found->second.last.lock();
+  if (keeps_values_ && last && !last->is_closed) read_local(reading.body, *last);
   keep_stray(line, reading, reading.body,
              last && is_script(*last) && last->last_kind == Piece::detail &&
                  found->second.strays < kLinesOfMessage);

@@ -49,6 +49,7 @@ class Assembler {
   /// The open trace that got its writer's last piece.
   [[nodiscard]] const Trace* current_trace(const std::string& writer) const;
   /// How many traces and deaths are open whose writers are known.
+  void keep_values() { keeps_values_ = true; }
   [[nodiscard]] size_t open_with_writers() const { return open_with_writers_; }
   [[nodiscard]] std::unordered_set<std::string> open_writers() const;
   [[nodiscard]] bool has_open_guess() const { return open_guesses_ > 0; }
@@ -98,6 +99,7 @@ class Assembler {
   size_t held_bytes_ = 0;
   size_t pieces_read_ = 0;
   size_t traces_begun_ = 0;
+  bool keeps_values_ = false;
   size_t open_with_writers_ = 0;
   size_t most_open_ = 0;  ///< Since none was.
   size_t open_guesses_ = 0;

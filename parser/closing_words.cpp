@@ -27,6 +27,16 @@ const Wording* read_wording(std::span<const Wording* const> wordings, std::strin
   return nullptr;
 }
 
+/// The indented lines below a heading such as "Error:".
+void add_details(std::span<const std::string_view> below, std::string& message) {
+  constexpr size_t kMostDetails = 6;
+  static const Pattern blanks(R"(\s+)");
+  for (const std::string_view line : below.first(std::min(below.size(), kMostDetails))) {
+    if (line.empty() || !is_blank(line.front())) return;
+    message += trim_right(blanks.replace(line.substr(0, limits::kMessageBytes), " "));
+  }
+}
+
 /// Whom a line is about, or else who wrote it.
 void read_subject(std::string_view line, bool is_verdict, const Piece& piece, Event& event) {
   static const Pattern rank(
@@ -91,6 +101,7 @@ std::vector<Remark> ClosingWords::read(const Verdicts& verdicts) {
     crash.complete_from({.fault = wording->fault});
     crash.text = std::string(line) + '\n';
     crash.quotes = {{lines_before_ + i + 1, std::string(line)}};
+    if (crash.message.ends_with(':')) add_details(std::span(lines).subspan(i + 1), crash.message);
     read_subject(line, wording->meaning == Meaning::verdict, piece, crash.event);
     mark_aftermath(crash);
     if (wording->meaning == Meaning::verdict) {

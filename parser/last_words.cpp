@@ -19,6 +19,11 @@ bool reads(const Death& death, std::string_view text, Piece& piece) {
   });
 }
 
+bool is_telling(const Piece& piece) {
+  const Cause& cause = piece.cause;
+  return !piece.ranks.empty() || !(cause.signal + cause.code + cause.message + cause.fault).empty();
+}
+
 bool has_marker(const Death& death, std::string_view text) {
   return std::ranges::any_of(death.markers,
                              [&](std::string_view marker) { return holds_marker(text, marker); });
@@ -57,7 +62,7 @@ DraftPtr LastWords::read(const Line& line, const Reading& reading, std::string_v
   draft->first_line = draft->last_line = number;
   draft->prefix.append(line.record_time).append(line.lead).append(line.tag).append(reading.prefix);
   draft->prefix.append(text.substr(0, piece.column + label_length(text.substr(piece.column))));
-  keep_text(*draft, line, text, true);
+  keep_text(*draft, line, text, !death->needs_more || is_telling(piece));
   apply(piece, *draft, {});
   if (!death->more.empty()) unfinished_.push_back(draft);
   if (unfinished_.size() > kMostUnfinished) unfinished_.pop_front();
@@ -78,7 +83,7 @@ DraftPtr LastWords::read_more(const Line& line, const Reading& reading, std::str
         continue;
       draft->more_read |= 1U << i;
       draft->strays = 0;
-      keep_text(*draft, line, text, true);
+      keep_text(*draft, line, text, is_telling(piece));
       if (draft->is_witnessed && !piece.cause.signal.empty()) draft->crash.signal.clear();
       apply(piece, *draft, {});
       return draft;

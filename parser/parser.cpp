@@ -90,6 +90,8 @@ class Parser::Pipeline {
     outlet_.closing_words().emplace();
   }
 
+  void keep_values() { assembler_.keep_values(); }
+
   void limit_memory(size_t bytes) {
     exports_.limit(bytes);
     unwrapper_.limit_sorting(bytes);
@@ -208,6 +210,7 @@ ParseSummary Parser::leave() { return pipeline_->leave(); }
 void Parser::catch_up() { pipeline_->catch_up(); }
 void Parser::keep_printings_apart() { pipeline_->keep_printings_apart(); }
 void Parser::read_as_one_job() { pipeline_->read_as_one_job(); }
+void Parser::keep_values() { pipeline_->keep_values(); }
 void Parser::limit_memory(size_t bytes) { pipeline_->limit_memory(bytes); }
 Parser::Backlog Parser::backlog() const { return pipeline_->backlog(); }
 ParseSummary Parser::finish() { return pipeline_->finish(); }

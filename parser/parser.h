@@ -69,6 +69,9 @@ class Parser {
   /// stream's end, since a launcher's verdict may come at any distance.
   void read_as_one_job();
 
+  /// Frames get the variables that a debugger has printed with them.
+  void keep_values();
+
   /// For what it sorts before reading it: interleaved ranks, and exports. A gigabyte, if not set.
   void limit_memory(size_t bytes);
 

@@ -33,7 +33,10 @@ std::string signal_in(std::string_view text) {
 }
 
 std::string signal_spelt(std::string_view text) {
-  static const std::array<std::pair<Pattern, const char*>, 9> kWords{{
+  static const std::array<std::pair<Pattern, const char*>, 12> kWords{{
+      {Pattern("^user defined signal 1"), "SIGUSR1"},
+      {Pattern("^user defined signal 2"), "SIGUSR2"},
+      {Pattern("^hangup"), "SIGHUP"},
       {Pattern("^seg|bad_access|access.violation|general protection"), "SIGSEGV"},
       {Pattern("abort"), "SIGABRT"},
       {Pattern("^bus"), "SIGBUS"},

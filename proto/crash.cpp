@@ -89,4 +89,11 @@ const std::vector<std::string_view>& names_of(Assumed) {
   return names;
 }
 
+void drop_values(Crash& crash) {
+  for_each_frame(crash, [](Frame& frame) {
+    frame.variables.clear();
+    for (Place& place : frame.inlined) place.variables.clear();
+  });
+}
+
 }  // namespace crashfold

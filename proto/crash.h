@@ -286,6 +286,7 @@ struct Crash : Cause {
   bool dynamic_symbols = false;       ///< Each frame's symbol is just the nearest exported one.
   std::vector<LoadedModule> modules;  ///< As far as the report lists them.
   bool guessed = false;    ///< Its printer is unknown, so frames were read by their looks.
+  bool dumped = false;     ///< It was read from a core or a minidump.
   bool secondary = false;  ///< It followed from another process's death, or from the clean-up.
   Aftermath aftermath = Aftermath::none;
   bool handled = false;  ///< The program evidently went on.
@@ -314,6 +315,7 @@ struct Crash : Cause {
     field("dynamic_symbols", self.dynamic_symbols);
     field("modules", self.modules);
     field("guessed", self.guessed);
+    field("dumped", self.dumped);
     field("secondary", self.secondary);
     field("aftermath", self.aftermath);
     field("handled", self.handled);
@@ -334,6 +336,9 @@ void for_each_frame(auto& crash, const auto& visit) {
     for (auto& frame : stack.frames) visit(frame);
   }
 }
+
+/// Takes the values of its variables out of a crash.
+void drop_values(Crash& crash);
 
 /// "SIGSEGV" for 11, by Linux's numbering. Empty for a number that is no signal.
 std::string signal_name(std::int64_t number);

@@ -69,6 +69,7 @@ struct JobCause {
 struct Fate {
   std::string group;
   std::string signature;
+  std::string kind;
   Place culprit;
   std::string signal;
   Aftermath aftermath = Aftermath::none;
@@ -83,6 +84,7 @@ struct Fate {
     field("path", self.path);
     field("group", self.group);
     field("signature", self.signature);
+    field("kind", self.kind);
     field("culprit", self.culprit);
     field("signal", self.signal);
     field("aftermath", self.aftermath);

@@ -9,6 +9,7 @@
 
 #include "proto/error.h"
 #include "proto/message.h"
+#include "proto/script_frames.h"
 #include "proto/text.h"
 #include "proto/wire.h"
 
@@ -52,6 +53,7 @@ struct Decoding {
   size_t modules = 0;
   size_t frames = 0;
   std::optional<std::int64_t> signal_code;
+  std::vector<PlacedFrame> script;
 };
 
 /// Calls `visit` with the tag and the place of each field that is plain text.
@@ -104,6 +106,16 @@ void read_frames(std::string_view value, Decoding& decoding) {
     frame.build_id = module.build_id;
     frame.offset = has_module ? std::optional(*frame.address - module.bias) : std::nullopt;
   }
+}
+
+void read_script_frame(std::string_view value, Decoding& decoding) {
+  if (decoding.script.size() == kWireMaxFrames) fail("a damaged crash record: too many frames");
+  const size_t before = take_number(value, 2);
+  const auto line = static_cast<std::uint32_t>(take_number(value, 4));
+  std::vector<std::string_view> texts = split(value, '\0');
+  texts.resize(3);
+  decoding.script.emplace_back(python_frame(before, texts[0], texts[1], line)).frame.statement =
+      texts[2];
 }
 
 /// What the kernel's `si_code` says, for a crash with no message of its own.
@@ -174,6 +186,15 @@ void read_field(std::uint64_t tag, std::string_view value, Decoding& decoding) {
       break;
     case kWireFrames:
       read_frames(value, decoding);
+      break;
+    case kWireScriptFrame:
+      read_script_frame(value, decoding);
+      break;
+    case kWireScriptProblem:
+      crash.warnings = {warning_of_python(value)};
+      break;
+    case kWireScriptException:
+      crash.exception = value;
       break;
     case kWireTailMissing:
       crash.tail_missing = true;
@@ -254,6 +275,8 @@ void decode_record(std::string_view bytes, Record& record) {
          size && *size < bytes.size() ? "bytes follow it" : "it is cut short");
   }
   Crash& crash = record.crash;
+  std::erase_if(crash.frames,
+                [](const Frame& frame) { return frame.language != Language::native; });
   crash = {.format = "crashfold",
            .frames = std::move(crash.frames),
            .unwinder = Unwinder::runtime,
@@ -271,6 +294,7 @@ void decode_record(std::string_view bytes, Record& record) {
     crash.modules[i].build_id = record.modules[i].build_id;
   }
   crash.frames.resize(decoding.frames);
+  interleave(crash.frames, std::move(decoding.script));
   if (crash.event.key.empty()) fail("a damaged crash record: it has no key");
   if (crash.signal == "SIGTERM") {
     // It shows where a rank stood, most likely waiting, when its job was ended.
@@ -278,11 +302,13 @@ void decode_record(std::string_view bytes, Record& record) {
     crash.aftermath = Aftermath::clean_up;
     crash.secondary = true;
   }
+  if (crash.language() == Language::native) explain_death(crash, decoding.signal_code);
+}
+
+void explain_death(Crash& crash, std::optional<std::int64_t> signal_code) {
   tidy(crash.message);
   read_message(crash);
-  if (crash.message.empty() && decoding.signal_code) {
-    crash.message = meaning_of(crash.signal, *decoding.signal_code);
-  }
+  if (crash.message.empty() && signal_code) crash.message = meaning_of(crash.signal, *signal_code);
 }
 
 void RecordStream::feed(std::string_view bytes, const std::function<void(Crash&&)>& visit) {

@@ -42,6 +42,9 @@ Record decode_record(std::string_view bytes);
 /// The same, into the memory of the record before, whose frames must be unchanged or moved away.
 void decode_record(std::string_view bytes, Record& record);
 
+/// Reads the message that a dying process left in its memory, or else words its `si_code`.
+void explain_death(Crash& crash, std::optional<std::int64_t> signal_code);
+
 /// Cuts a stream into its records.
 class RecordStream {
  public:

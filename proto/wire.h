@@ -53,7 +53,9 @@ enum WireTag {
   kWireTest = 29,
   kWireCommand = 30,
   kWireSystem = 31,
-  kWireVariable = 40,  // "NAME=VALUE", once for each variable that the site asks for.
+  kWireVariable = 40,       // "NAME=VALUE", once for each variable that the site asks for.
+  kWireScriptProblem = 41,  // Why Python's frames are missing.
+  kWireScriptException = 42,
 
   // bias:u64  descriptor:u8  id_size:u8  build_id[id_size]  path
   // Once for each module, before the frames. `descriptor` is a position among those that were
@@ -63,6 +65,9 @@ enum WireTag {
   kWireFrames = 33,
   // Empty. The stack goes on past its last frame.
   kWireTailMissing = 34,
+  // before:u16  line:u32  function  0  file  [0  statement]
+  // Once for each of Python's frames, innermost first. `before` is a native frame's position.
+  kWireScriptFrame = 35,
 };
 
 // What a frame's address points at.

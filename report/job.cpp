@@ -59,7 +59,7 @@ std::string sequel(const Fate& fate) {
       if (fate.signal == "SIGTERM" || fate.signal == "SIGKILL")
         return fmt::format("{} {} ended with {}{}", who(fate), fate.count == 1 ? "was" : "were",
                            fate.signal, place);
-      if (fate.signature.starts_with("the job")) return "the scheduler ended " + fate.signature;
+      if (fate.signature.starts_with("the job")) return "the scheduler ended the job: " + fate.kind;
       return fate.culprit.name.empty() ? who(fate) + " exited"
                                        : fmt::format("{} stopped{}", who(fate), place);
   }
@@ -86,12 +86,14 @@ std::string cause_text(const JobVerdict& verdict, const Style& style) {
   std::string text;
   if (const std::string said = last_words(crash); !said.empty())
     text += indented(split(said, '\n').front());
-  if (verdict.alike && verdict.alike->count > 1 && verdict.outcome != Outcome::hang)
+  if (verdict.alike && verdict.alike->count > 1 && verdict.outcome == Outcome::failure)
     text += indented(fmt::format("In all, {} ended that way.", who(*verdict.alike)));
   if (verdict.known) text += indented(precedent(*verdict.known));
   if (crash.frames.empty()) return text;
   GroupDetail detail{
       .sample = crash, .verdicts = signature.verdicts, .other_verdicts = signature.other_verdicts};
+  const bool is_waiters = verdict.outcome == Outcome::hang && crash.unwinder != Unwinder::snapshot;
+  if (is_waiters) text += "\n  " + style.paint(Tone::dim, "── where they waited");
   return text + '\n' + leading_stacks(detail, Frames::folded, style);
 }
 

@@ -61,6 +61,12 @@ struct EachText {
   void operator()(Text field, std::string& text) {
     if (!text.empty()) visit(text, sort_of(field));
   }
+  void operator()(Text /*field*/, Variable& variable) {
+    std::string both =
+        fmt::format("{}={}", variable.name, variable.value);  // Its name may mark it as a secret.
+    visit(both, Sort::prose);
+    variable.value = both.substr(both.find('=') + 1);
+  }
   void operator()(Text field, Share& share) { (*this)(field, share.name); }
   void operator()(Text /*field*/, std::map<std::string, std::string>& tags) {
     for (auto& [key, value] : tags) {

@@ -72,6 +72,17 @@ Row function_row(const Function& function, const Style& style) {
                                                  : tone}};
 }
 
+void add_function(const Function& function, const Style& style, std::vector<Row>& rows) {
+  rows.push_back(function_row(function, style));
+  for (const Variable& variable : function.place->variables) {
+    const bool is_known = variable.reason.empty();
+    rows.push_back({{""},
+                    {"    " + variable.name, Tone::dim},
+                    {is_known ? "= " + variable.value : '<' + variable.reason + '>',
+                     is_known ? Tone::plain : Tone::dim}});
+  }
+}
+
 Row folded_row(const std::string& text) { return {{"…", Tone::dim}, {text, Tone::dim}}; }
 
 Row plumbing_row(Functions run, const Style& style) {
@@ -104,7 +115,7 @@ std::vector<Row> folded_rows(Functions functions, const Style& style) {
       size = repeats;
       rows.push_back(folded_row(fmt::format("{} more frames of this recursion", size)));
     } else {
-      rows.push_back(function_row(functions[at], style));
+      add_function(functions[at], style, rows);
     }
     at += size;
   }
@@ -151,8 +162,9 @@ std::string stack_text(const Crash& crash, const std::vector<Verdict>& verdicts,
   const std::vector<Function> functions = functions_of(crash, verdicts);
   std::vector<Row> rows;
   // With nothing but plumbing, folding would leave nothing to read.
-  if (frames == Frames::all || std::ranges::all_of(functions, &Function::is_plumbing)) {
-    for (const Function& function : functions) rows.push_back(function_row(function, style));
+  if (frames == Frames::all || (std::ranges::all_of(functions, &Function::is_plumbing) &&
+                                std::ranges::none_of(crash.other_stacks, &Stack::is_call_path))) {
+    for (const Function& function : functions) add_function(function, style, rows);
   } else {
     rows = folded_rows(functions, style);
   }

@@ -22,6 +22,7 @@ Crash essence(Crash crash) {
   crash.event = {.test = crash.frames.empty() ? crash.event.test : ""};
   crash.thread = crash.text = crash.command = crash.os = "";
   crash.environment.clear();
+  drop_values(crash);
   crash.warnings.clear();
   crash.modules.clear();
   std::erase_if(crash.other_stacks, std::not_fn(&Stack::is_call_path));

@@ -12,7 +12,8 @@
 namespace crashfold {
 
 Exporter::Exporter(const Settings& settings)
-    : trees_(settings.reports.source_urls.begin(), settings.reports.source_urls.end()) {
+    : keeps_values_(settings.values),
+      trees_(settings.reports.source_urls.begin(), settings.reports.source_urls.end()) {
   if (!settings.reports.scrubs) return;
   const std::vector<std::string>& patterns = settings.reports.scrub_patterns;
   private_ = {.patterns = std::vector<Pattern>(patterns.begin(), patterns.end()),

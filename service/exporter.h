@@ -28,11 +28,22 @@ class Exporter {
   /// For a `GroupDetail` or a `GroupList`.
   template <typename Value>
   [[nodiscard]] Value scrubbed(Value value) const {
+    if (!keeps_values_) withhold_values(value);
     if (private_) report::scrub(value, *private_);
     return value;
   }
 
  private:
+  static void withhold_values(GroupList& /*list*/) {}
+  static void withhold_values(GroupDetail& group) { drop_values(group.sample); }
+  static void withhold_values(Submit& crashes) {
+    for (Sample& sample : crashes.stacks) {
+      drop_values(sample.received);
+      drop_values(sample.symbolized);
+    }
+  }
+
+  bool keeps_values_;
   std::optional<report::Private> private_;
   std::vector<report::SourceUrl> trees_;
 };

@@ -42,6 +42,7 @@ void add_cause(KeyBuilder& key, const Crash& crash) {
   // What release 0.1 didn't know is added only where it is set, so that its stacks keep their keys.
   if (!crash.event.project.empty()) key.add(crash.event.project);
   if (!crash.message_function.empty()) key.add(crash.message_function);
+  if (crash.dumped) key.add("dumped");
   if (!crash.event.user.empty()) key.add(crash.event.user);
   if (crash.frames.empty() || !crash.code.empty()) key.add(crash.code);
   if (crash.frames.empty()) key.add(crash.event.test);
@@ -54,6 +55,7 @@ void add_cause(KeyBuilder& key, const Crash& crash) {
 
 void add_place(KeyBuilder& key, const Place& place) {
   key.add(place.function).add(place.name).add(place.file).add(place.line).add(place.noreturn);
+  if (!place.variables.empty()) key.add("values");
 }
 
 /// What stays the same when a module is loaded elsewhere: an address's offset in its page, and its
@@ -90,6 +92,12 @@ Key raw_key(const Crash& received, KeyBuilder& scratch) {
   add_frames(scratch, received.frames);
   for (const Stack& stack : received.other_stacks)
     add_frames(scratch.add(stack.label).add(static_cast<unsigned>(stack.role)), stack.frames);
+  for (const Frame& frame : received.frames) {
+    for (const Variable& variable : frame.variables) scratch.add(variable.value);
+    for (const Place& call : frame.inlined) {
+      for (const Variable& variable : call.variables) scratch.add(variable.value);
+    }
+  }
   return scratch.add(received.event.release).take();
 }
 

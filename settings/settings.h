@@ -83,6 +83,7 @@ struct Settings {
   std::string rules;     ///< The user's grouping rules: as named, else rules.toml if there is one.
   std::vector<std::string> in_app;    ///< The packages and folders that are the user's code.
   std::vector<std::string> keep_env;  ///< The environment variables that a crash keeps.
+  bool values = false;                ///< Variables are read from cores, and may leave in a report.
   std::chrono::seconds max_age{};     ///< Past these, crashes are thinned. Zero is no limit.
   std::int64_t max_bytes = 0;
   DaemonSettings daemon;

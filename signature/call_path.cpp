@@ -24,19 +24,24 @@ void mark_detour(const Function& catcher, std::span<Function> outer) {
 
 bool belongs_to_script(const Crash& crash, std::span<const Function> functions) {
   if (crash.language() != Language::native) return !crash.frames.empty();
-  if (!has_caller_stack(crash)) return false;
+  if (!has_caller_stack(crash) && std::ranges::none_of(functions, &Function::is_script))
+    return false;
   if (!crash.thrown.empty() && crash.signal.empty()) return true;
-  const auto decisive = std::ranges::find_if(functions, [](const Function& function) {
-    return function.is_own() || (function.verdict.role == Role::runtime &&
-                                 function.rule != nullptr && function.rule->runs_script);
+  // A script that waits does so in some library, unless the user has built that with lines.
+  const bool is_waiting = crash.unwinder == Unwinder::snapshot || crash.fault == "MPI_Abort";
+  const auto decisive = std::ranges::find_if(functions, [&](const Function& function) {
+    return (function.is_own() && (!is_waiting || function.place->line > 0)) ||
+           function.is_script() ||
+           (function.verdict.role == Role::runtime && function.rule != nullptr &&
+            function.rule->runs_script);
   });
-  return decisive == functions.end() || !decisive->is_own();
+  return decisive == functions.end() || !decisive->is_own() || decisive->is_script();
 }
 
 void extend_call_path(const Crash& crash, const Rules& rules, std::vector<Function>& functions) {
   if (crash.language() == Language::native) {
     for (Function& function : functions) {
-      if (function.is_own() || function.verdict.role == Role::helper)
+      if (!function.is_script() && (function.is_own() || function.verdict.role == Role::helper))
         function.judge(Role::runtime, "acts for the script");
     }
   }

@@ -28,10 +28,12 @@ std::string folder_text(std::span<const Function> path, const Function& function
   const std::string_view folder = folder_of(function.place->file);
   const bool holds_main_script = std::ranges::any_of(path, [&](const Function& other) {
     const bool is_start =
-        &other == &path.back() || !(&other + 1)->is_script() || (&other + 1)->stack != other.stack;
+        (other.place->name == "<module>" || other.frame->language == Language::javascript) &&
+        std::none_of(&other + 1, path.data() + path.size(), [&](const Function& outer) {
+          return outer.is_script() && outer.stack == other.stack;
+        });
     return is_start && folder_of(other.place->file) == folder &&
-           file_name(other.place->file) != "__main__.py" &&
-           (other.place->name == "<module>" || other.frame->language == Language::javascript);
+           file_name(other.place->file) != "__main__.py";
   });
   const std::string_view name = file_name(folder);
   if (holds_main_script || !package.occurs_in(name) || top.occurs_in(name)) return "";
@@ -101,8 +103,8 @@ std::string script_text(const Crash& crash, std::span<const Function> path,
 std::string python_kind(const Crash& crash, const Function& culprit) {
   // Printers differ in whether they give a type's module.
   std::string kind = "exception: " + crash.exception.substr(crash.exception.rfind('.') + 1);
-  if (is_catch_all(crash.exception) && !culprit.frame->statement.starts_with("raise ") &&
-      !crash.message.empty() &&
+  if (is_catch_all(crash.exception) && crash.aftermath == Aftermath::none &&
+      !culprit.frame->statement.starts_with("raise ") && !crash.message.empty() &&
       (culprit.stack != nullptr || culprit.verdict.frame > 0 ||
        crash.exception == "RuntimeError")) {
     kind += ':' + first_words(crash.message);

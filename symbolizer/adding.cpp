@@ -9,6 +9,7 @@
 
 #include "proto/error.h"
 #include "proto/text.h"
+#include "symbolizer/unwind_tables.h"
 
 namespace crashfold {
 namespace {
@@ -133,6 +134,7 @@ AddedBuild add_build(const SymbolStore& store, const SymbolPaths& paths, const F
     if (!checks && identity.has_instructions) checks = image;
   }
   Change change = store.put(build.build_id, *lines, checks.get());
+  for (const Path& file : build.files) store_unwind_tables(store.folder(), build.build_id, file);
   for (const std::string& name : build.names) {
     const bool is_new = store.add_name(build.build_id, name);
     if (is_new && change == Change::unchanged) change = Change::upgraded;

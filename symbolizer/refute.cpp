@@ -163,7 +163,7 @@ class Examiner {
   [[nodiscard]] std::string_view check_interruption(const Sighting& sighting) const {
     // A signal that was sent, or raised again by a handler, finds any instruction.
     const bool is_fault = sighting.stack == 0 && crash_.fault_address &&
-                          !contains(crash_.text, "kill") &&
+                          !contains(crash_.message, "kill") &&
                           std::ranges::count(crash_.frames, Pc::interrupted, &Frame::pc) == 1;
     return may_be_interrupted(image_, *sighting.offset, is_fault ? crash_.signal : "")
                ? ""

@@ -12,6 +12,7 @@
 #include "proto/text.h"
 #include "symbolizer/index/indexed_image.h"
 #include "symbolizer/index/writer.h"
+#include "symbolizer/unwind_tables.h"
 
 namespace crashfold {
 namespace {
@@ -162,6 +163,7 @@ void SymbolStore::remove(const std::string& build_id) const {
   std::error_code error;
   std::filesystem::remove(path_of(build_id), error);
   if (error) fail("{}: {}", path_of(build_id).native(), error.message());
+  std::filesystem::remove(unwind_tables_in(folder_, build_id), error);
   for (const std::string& name : names_in(folder_ / kByName)) {
     const Path folder = folder_ / kByName / name;
     if (std::filesystem::remove(folder / build_id, error)) std::filesystem::remove(folder, error);

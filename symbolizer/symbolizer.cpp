@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "proto/text.h"
 #include "symbolizer/control_flow.h"
@@ -69,8 +70,11 @@ Unresolved add_debug_info(const Image& image, const Sighting& sighting) {
     frame.file = std::move(outermost.file);
     frame.line = outermost.line;
   }
-  frame.inlined.clear();
+  // The unwinder has left an inlined call's variables in its place.
+  std::vector<Place> before = std::exchange(frame.inlined, {});
   std::ranges::transform(chain.begin(), chain.end() - 1, back_inserter(frame.inlined), place_of);
+  for (size_t i = 0; before.size() == frame.inlined.size() && i < before.size(); ++i)
+    frame.inlined[i].variables = std::move(before[i].variables);
   return Unresolved::no_debug_info;
 }
 
@@ -106,6 +110,9 @@ void complete_frames(const Suspect& suspect) {
       frame.build_id = image.identity().build_id;
       if (sighting.offset && !is_complete[at]) reason = add_debug_info(image, sighting);
     }
+    std::erase_if(frame.inlined, [](const Place& place) {
+      return place.name.empty() && place.line == 0 && !place.variables.empty();
+    });
     frame.unresolved = frame.line == 0 ? reason : Unresolved::none;
   }
 }

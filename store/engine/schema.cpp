@@ -5,6 +5,7 @@
 #include "proto/text.h"
 #include "store/query/frame_search.h"
 #include "store/record/samples.h"
+#include "store/record/twins.h"
 
 namespace crashfold::store {
 namespace {
@@ -332,13 +333,21 @@ CREATE TABLE partial_traces (
 );
 CREATE INDEX partial_traces_by_opening ON partial_traces (opening);
 
--- What a list filters and orders by, and what tells a log's stack from one that was caught.
+-- What a list filters and orders by, and what tells how a stack came to us.
 ALTER TABLE stacks ADD COLUMN secondary INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE stacks ADD COLUMN printed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE stacks ADD COLUMN origin INTEGER NOT NULL DEFAULT 0;  -- see store/record/twins.h
 ALTER TABLE stacks ADD COLUMN owner TEXT NOT NULL DEFAULT '';
 ALTER TABLE samples ADD COLUMN program TEXT NOT NULL DEFAULT '';
 ALTER TABLE samples ADD COLUMN builds TEXT NOT NULL DEFAULT '';  -- each build id's start, after a blank
 CREATE INDEX contexts_by_job ON contexts (job);
+
+-- The occurrences that came from cores, whose keys say nothing of their times.
+CREATE TABLE dumps (
+  time  INTEGER NOT NULL,
+  key   BLOB NOT NULL,
+  stack INTEGER NOT NULL,
+  PRIMARY KEY (time, key)
+) WITHOUT ROWID;
 
 -- The steps that a stack failed as a new bug: hashes of its event, release, job and command.
 CREATE TABLE failed_gates (
@@ -354,7 +363,8 @@ void finish_version_3(Connection& db) {
        db.query("SELECT id FROM stacks WHERE id > $1 ORDER BY 1 LIMIT 1", stack).next(stack);) {
     const auto [received, crash] = sample_of(db, stack);
     if (!crash.other_stacks.empty()) index_names(db, stack, names_in(crash));
-    db.run("UPDATE stacks SET printed = $2 WHERE id = $1", stack, !received.text.empty());
+    db.run("UPDATE stacks SET origin = $2 WHERE id = $1", stack,
+           static_cast<int>(origin_of(received)));
     db.run("UPDATE samples SET program = $2, builds = $3 WHERE stack = $1", stack,
            file_name(crash.program), builds_of(crash));
   }

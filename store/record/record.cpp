@@ -170,6 +170,10 @@ class Recorder {
       store::set_standing(db_, stack.group, standing);
       store::add_entry(db_, {.action = "regressed", .group = stack.group, .text = event.release});
     }
+    if (stacks_[event.stack].sample->received.dumped) {
+      db_.run("INSERT INTO dumps (time, key, stack) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+              time, readings_.key(i), stack.id);
+    }
     if (event.evidence.may_be_partial) partial_traces_.add(i, stack.id);
     if (gates_ && filing.is_new) gates_->add(stack.group, stack.id, event, readings_.key(i));
     filing.group = stack.group;

@@ -8,6 +8,7 @@
 #include "store/query/frame_search.h"
 #include "store/query/similar.h"
 #include "store/record/samples.h"
+#include "store/record/twins.h"
 
 namespace crashfold::store {
 namespace {
@@ -116,11 +117,12 @@ void describe(Connection& db, Id stack, const Crash& symbolized, const Signature
 Id add_stack(Connection& db, IndexWriter& index, const Key& key, const Sample& sample,
              const Signature& signature, const Placement& placement) {
   const Id stack = *db.value<Id>(
-      R"(INSERT INTO stacks (key, group_id, home, signature_group, variant, has_line, lines, secondary, printed, owner)
+      R"(INSERT INTO stacks (key, group_id, home, signature_group, variant, has_line, lines, secondary, origin, owner)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) RETURNING id)",
       key, placement.group, placement.home, signature.group, signature.variant,
       signature.culprit.line > 0, std::ranges::count_if(sample.symbolized.frames, &Frame::line),
-      sample.symbolized.secondary, !sample.received.text.empty(), sample.symbolized.event.user);
+      sample.symbolized.secondary, static_cast<int>(origin_of(sample.received)),
+      sample.symbolized.event.user);
   note_former_home(db, stack, placement);
   add_sample(db, stack, sample);
   index.add_names(stack, names_in(sample.symbolized));
@@ -159,6 +161,7 @@ void move(Connection& db, Id stack, const std::string& group, Moves& moves) {
 void drop_stack(Connection& db, Id stack) {
   unindex_stack(db, stack);
   db.run("DELETE FROM stack_modules WHERE stack = $1", stack);
+  db.run("DELETE FROM dumps WHERE stack = $1", stack);
   db.run("DELETE FROM failed_gates WHERE stack = $1", stack);
   db.run("DELETE FROM samples WHERE stack = $1", stack);
   db.run("DELETE FROM packed_samples WHERE stack = $1", stack);

@@ -8,22 +8,31 @@
 
 namespace crashfold::store {
 
-/// One death may come twice: caught by our handler or read from a core, and printed in the job's
-/// log. This finds the stored one for the other. Use one within one transaction.
+/// The numbers are stored.
+enum class Origin : std::uint8_t { caught = 0, printed = 1, dumped = 2 };
+
+inline Origin origin_of(const Crash& received) {
+  return received.dumped         ? Origin::dumped
+         : received.text.empty() ? Origin::caught
+                                 : Origin::printed;
+}
+
+/// One death may come three times: caught by our handler, printed in the job's log, and dumped as a
+/// core. This finds the stored one for the others. Use one within one transaction.
 class Twins {
  public:
   Twins(Connection& db, std::span<const SignedStack> stacks, std::span<const Occurrence> events);
 
-  /// The stored event that is the same death as this one. Each is given out once.
+  /// The stored event that is the same death as this one. Each is given out once to each origin.
   std::optional<StoredEvent> claim(size_t event);
 
  private:
   struct Candidate {
     Event event;
     std::string signal;
-    bool is_printed = false;
+    int origin = 0;
     StoredEvent stored;
-    bool is_claimed = false;
+    unsigned claimed_by = 0;  ///< A bit for each origin.
   };
 
   void find_caught(Time first, Time last);

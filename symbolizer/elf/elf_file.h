@@ -36,6 +36,7 @@ class ElfFile {
   ElfFile(Mapping memory, Kind kind);
 
   [[nodiscard]] Elf* handle() const { return elf_.get(); }
+  [[nodiscard]] std::string_view bytes() const { return memory_.bytes(); }
   [[nodiscard]] const Identity& identity() const { return identity_; }
   [[nodiscard]] std::uint16_t machine() const { return machine_; }
   [[nodiscard]] bool is_little_endian() const { return is_little_endian_; }

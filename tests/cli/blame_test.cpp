@@ -155,11 +155,12 @@ TEST_CASE("a rebuild that moves the functions gives no line, and the build besid
 
 TEST_CASE("functions that the linker folded are all named, and none gets a line") {
   const Sandbox box;
-  CHECK(after(box, kFaulting, R"(
+  CHECK(after(box, kFaulting, R"sh(
     echo "$keep int left(int* p) { return *p; } $keep int right(int* p) { return *p; }
           int* volatile p; int main(int n) { return 1 + (n > 1 ? left(p) : right(p)); }" |
       build app -fno-ipa-icf -ffunction-sections -fuse-ld=lld -Wl,--icf=all
-    crash $PWD/app | crashfold symbolize --json | jq -r '.culprit | "\(.line) \(.name)"')sh") == "null left|right\n");
+    crash $PWD/app | crashfold symbolize --json | jq -r '.culprit | "\(.line) \(.name)"')sh") ==
+        "null left|right\n");
 }
 
 TEST_CASE("clang's addresses as an index and an offset give their lines") {

@@ -26,14 +26,21 @@ std::string as_users(const Sandbox& box, std::string_view script) {
   return box.output(std::string(kSetUp).append(script));
 }
 
-TEST_CASE("anyone may submit, and only the group may query") {
+TEST_CASE("anyone may submit and see their own crashes, and only the group sees all") {
   SKIP_UNLESS(geteuid() == 0, "root");
   const Sandbox box;
   const Daemon daemon(box, "--group 61999");
   box.write("log", "./b(f+0x10)[0x401190]\n./b(main+0x20)[0x4011d0]\n");
   CHECK_CONTAINS(as_users(box, "$stranger crashfold ingest --socket sock log"),
                  "1 crash in 1 group");
-  CHECK_CONTAINS(as_users(box, "! $stranger crashfold list --socket sock 2>&1"), "only members");
+  const std::string id =
+      as_users(box, "$stranger crashfold list --socket sock --json | jq -j .group");
+  CHECK_CONTAINS(as_users(box, "$stranger crashfold show --socket sock " + id), "user 61001");
+  CHECK_CONTAINS(as_users(box, "$other crashfold list --socket sock --user 61001"),
+                 "No stored crash");
+  CHECK_CONTAINS(as_users(box, "! $other crashfold show --socket sock 2>&1 " + id), "no crashes");
+  CHECK_CONTAINS(as_users(box, "! $stranger crashfold ignore --socket sock 2>&1 " + id),
+                 "only members");
   CHECK_CONTAINS(as_users(box, "$member crashfold list --socket sock"), "1 crash in 1 group");
 }
 

@@ -132,7 +132,7 @@ TEST_CASE("on aarch64, under qemu, crashes are reported too") {
               "g++-aarch64-linux-gnu and qemu-user");
   scene.output(
       "aarch64-linux-gnu-gcc -O2 -Wall -Werror -D_GNU_SOURCE -I$SOURCE -fPIC -fvisibility=hidden "
-      "-shared -Wl,-z,now $SOURCE/handler/*.c -o libcrashfold.so\n"
+      "-shared -Wl,-z,now $SOURCE/handler/*.c $SOURCE/cpython/*.c -o libcrashfold.so\n"
       "aarch64-linux-gnu-g++ -g -rdynamic $SOURCE/tests/handler/victim.cpp -o victim");
   for (const Way& way : {Way{"null_write", "139 null_write"},
                          {"null_call", "139 null_call"},

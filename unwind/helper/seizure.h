@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace crashfold::capture {
+namespace crashfold::unwind {
 
 /// Holds every thread of a process still, and lets it go on as it was: a signal that arrived
 /// meanwhile is delivered, and a stopped process stays stopped. The kernel does the same if we die.
@@ -31,4 +31,4 @@ class Seizure {
   std::vector<Thread> threads_;
 };
 
-}  // namespace crashfold::capture
+}  // namespace crashfold::unwind

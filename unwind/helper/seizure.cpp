@@ -1,4 +1,4 @@
-#include "capture/unwinder/seizure.h"
+#include "unwind/helper/seizure.h"
 
 #include <sys/ptrace.h>
 #include <sys/syscall.h>
@@ -15,7 +15,7 @@
 #include "capture/process.h"
 #include "proto/error.h"
 
-namespace crashfold::capture {
+namespace crashfold::unwind {
 namespace {
 
 constexpr std::chrono::seconds kStopLimit{1};
@@ -47,7 +47,7 @@ Seizure::Seizure(pid_t pid) {
   int error = ESRCH;
   // A thread can start another until it is stopped itself.
   for (bool found_more = true; std::exchange(found_more, false);) {
-    for (const pid_t id : threads_of(pid)) {
+    for (const pid_t id : capture::threads_of(pid)) {
       if (!tried.insert(id).second) continue;
       if (ptrace(PTRACE_SEIZE, id, nullptr, nullptr) != 0) {
         error = errno;
@@ -59,7 +59,7 @@ Seizure::Seizure(pid_t pid) {
     }
     if (found_more) await_stops();
   }
-  if (threads_.empty()) fail("{}", ptrace_refusal(pid, error));
+  if (threads_.empty()) fail("{}", capture::ptrace_refusal(pid, error));
 }
 
 void Seizure::await_stops() {
@@ -87,4 +87,4 @@ Seizure::~Seizure() {
   }
 }
 
-}  // namespace crashfold::capture
+}  // namespace crashfold::unwind
