@@ -5,6 +5,7 @@ project(crashfold VERSION 0.1.0 LANGUAGES C CXX
 option(CRASHFOLD_TESTS "Build the tests" OFF)
 option(CRASHFOLD_WERROR "Treat compiler warnings as errors" OFF)
 set(CRASHFOLD_SANITIZE "" CACHE STRING "The sanitizers to build with, such as address,undefined")
+set(CRASHFOLD_HANDLER_SYSROOT "" CACHE PATH "An older glibc to build libcrashfold against")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

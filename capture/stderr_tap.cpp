@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "os/inheritance.h"
 #include "proto/error.h"
 
 namespace crashfold::capture {
@@ -57,11 +58,11 @@ bool write_to(int stream, std::string_view bytes) {
 }
 
 /// Runs in a fork of a process with threads, so it makes only system calls.
-[[noreturn]] void copy_to_end(int source, int stream) {
+[[noreturn]] void copy_to_end(int source, int stream, int ceiling) {
   dup2(source, STDIN_FILENO);
   dup2(stream, STDERR_FILENO);
   close(STDOUT_FILENO);
-  closefrom(STDERR_FILENO + 1);
+  for (int fd = STDERR_FILENO + 1; fd < ceiling; ++fd) close(fd);
   Buffer buffer;
   for (ssize_t size = 0; (size = read(STDIN_FILENO, buffer.data(), buffer.size())) > 0;) {
     if (!write_stderr({buffer.data(), static_cast<size_t>(size)})) break;
@@ -130,7 +131,9 @@ void StderrTap::finish() {
   if (!thread_.joinable()) return;
   eventfd_write(finished_.get(), 1);
   thread_.join();
-  if (has_writers_ && fork() == 0) copy_to_end(ours_.get(), stream_);
+  if (!has_writers_) return;
+  const int ceiling = descriptor_ceiling();
+  if (fork() == 0) copy_to_end(ours_.get(), stream_, ceiling);
 }
 
 }  // namespace crashfold::capture

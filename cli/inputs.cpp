@@ -1,6 +1,6 @@
 #include "cli/inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "cli/command.h"

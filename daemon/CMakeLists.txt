@@ -1,6 +1,6 @@
-set(Boost_USE_STATIC_LIBS ON)  # One more shared library would slow every command's start.
+# One more shared library would slow every command's start.
+option(Boost_USE_STATIC_LIBS "Link Boost.URL statically" ON)
 find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
-pkg_check_modules(systemd REQUIRED libsystemd)  # Its header only: it is loaded on first use.
 
 crashfold_folder(SUBFOLDERS forward http USES crashfold_ingest Boost::headers Boost::url)
 

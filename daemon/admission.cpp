@@ -1,6 +1,6 @@
 #include "daemon/admission.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "daemon/server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <boost/asio/io_context.hpp>

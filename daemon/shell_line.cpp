@@ -12,6 +12,7 @@
 
 #include "capture/command.h"
 #include "os/descriptor.h"
+#include "os/inheritance.h"
 #include "proto/error.h"
 
 namespace crashfold::daemon {
@@ -45,7 +46,7 @@ pid_t start(const std::string& line, const capture::Environment& environment, in
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  close_other_descriptors(actions);
   sigset_t all;
   sigfillset(&all);
   posix_spawnattr_t attributes;

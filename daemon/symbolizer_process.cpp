@@ -14,6 +14,7 @@
 #include <list>
 
 #include "ingest/stack_cache.h"
+#include "os/inheritance.h"
 #include "proto/json_fields.h"
 #include "report/terminal.h"
 #include "symbolizer/stored.h"
@@ -108,7 +109,7 @@ void SymbolizerProcess::start() {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, other_end.get(), STDIN_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  close_other_descriptors(actions);
   std::string name = "crashfold";
   std::string argument(kSymbolizerArgument);
   const std::array<char*, 3> arguments{name.data(), argument.data(), nullptr};

@@ -1,6 +1,6 @@
 #include "daemon/thinner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

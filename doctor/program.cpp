@@ -1,14 +1,14 @@
 #include <fmt/format.h>
-#include <gelf.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
 #include "capture/command.h"
 #include "doctor/checks.h"
+#include "ingest/preloading.h"
 #include "proto/error.h"
 #include "proto/text.h"
 #include "symbolizer/elf/elf_file.h"
@@ -20,44 +20,7 @@ namespace {
 using enum Finding::Level;
 
 constexpr size_t kMaxNamed = 6;
-constexpr int kMaxInterpreters = 4;
 constexpr const char* kLinkInstead = "Link it with libcrashfold instead.";
-
-Path find_program(const std::string& name) {
-  if (contains(name, "/")) return name;
-  for (const Path& path : program_candidates(name)) {
-    if (std::error_code error; is_regular_file(path, error) && access(path.c_str(), X_OK) == 0) {
-      return path;
-    }
-  }
-  fail("{}: command not found", name);
-}
-
-/// What a "#!" line names, through `env`. Empty for a file that has none.
-std::string interpreter_of(const Path& path) {
-  std::array<char, 256> head;
-  std::string_view line(head.data(), read_some(open_regular(path).get(), head, path.native()));
-  if (!consume(line, "#!")) return {};
-  for (const std::string_view word : split(trim(line.substr(0, line.find('\n'))), ' ')) {
-    const bool is_for_env =
-        file_name(word) == "env" || word.starts_with('-') || contains(word, "=");
-    if (!word.empty() && !is_for_env) return std::string(word);
-  }
-  return {};
-}
-
-/// Empty for a static program.
-std::string loader_of(const ElfFile& file) {
-  size_t size = 0;
-  const char* bytes = elf_rawfile(file.handle(), &size);
-  GElf_Phdr segment;
-  for (int i = 0; gelf_getphdr(file.handle(), i, &segment) != nullptr; ++i) {
-    if (segment.p_type != PT_INTERP || segment.p_offset >= size) continue;
-    const std::string_view path = std::string_view(bytes, size).substr(segment.p_offset);
-    return std::string(path.substr(0, path.find('\0')));
-  }
-  return {};
-}
 
 bool gains_privileges(const Path& path) {
   struct stat status{};
@@ -68,22 +31,12 @@ bool gains_privileges(const Path& path) {
 
 /// Whether the handler can be preloaded into it.
 Finding check_preloading(const Path& path) {
-  const ElfFile file(open_regular(path));
-  const ElfFile ours(open_regular("/proc/self/exe"));
   const std::string& name = path.native();
-  if (file.machine() != ours.machine() ||
-      file.identity().address_size != ours.identity().address_size) {
-    return {problem, "program", name + " is for another architecture than this crashfold",
-            "Install crashfold for that one, or ingest the program's log here."};
-  }
-  const std::string loader = loader_of(file);
-  if (loader.empty()) {
+  if (const std::optional<Misfit> misfit = handler_misfit(path))
+    return {problem, "program", misfit->reason, misfit->advice};
+  if (loader_of(ElfFile(open_regular(path))).empty()) {
     return {problem, "program", name + " is static, so the handler can't be preloaded",
-            "Link it dynamically. The traces that it prints are still read."};
-  }
-  if (file_name(loader) != file_name(loader_of(ours))) {
-    return {problem, "program", fmt::format("{} uses another C library ({})", name, loader),
-            "Build libcrashfold against that one."};
+            "Link it dynamically. The traces that it prints, and its cores, are still read."};
   }
   if (gains_privileges(path)) {
     return {problem, "program",

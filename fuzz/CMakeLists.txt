@@ -13,7 +13,7 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link ${sanitizers})
 add_link_options(${sanitizers})
 include_directories(${root})
-link_libraries(fmt::fmt PkgConfig::re2 PkgConfig::xxhash PkgConfig::toml PkgConfig::inflaters
+link_libraries(fmt::fmt PkgConfig::re2 PkgConfig::xxhash PkgConfig::inflaters
   PkgConfig::expat)
 
 file(GLOB sources CONFIGURE_DEPENDS

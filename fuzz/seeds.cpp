@@ -1,6 +1,6 @@
 // Writes the seeds that aren't text, and the parser's dictionary, into the current folder.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zstd.h>
 
 #include <fstream>

@@ -12,7 +12,11 @@ target_compile_options(crashfold_library PRIVATE
 # Binding a symbol late takes a lock and much stack. The kernel keeps our handler after a dlclose.
 target_link_options(crashfold_library PRIVATE
   -fno-sanitize=all LINKER:-z,now,-z,nodelete,-z,defs,--build-id)
-target_link_libraries(crashfold_library PRIVATE $<BUILD_INTERFACE:crashfold_cpython>)
+target_link_libraries(crashfold_library PRIVATE $<BUILD_INTERFACE:crashfold_cpython> dl pthread)
+if(CRASHFOLD_HANDLER_SYSROOT)
+  target_compile_options(crashfold_library PRIVATE --sysroot=${CRASHFOLD_HANDLER_SYSROOT})
+  target_link_options(crashfold_library PRIVATE --sysroot=${CRASHFOLD_HANDLER_SYSROOT})
+endif()
 add_dependencies(product crashfold_library)
 
 include(CMakePackageConfigHelpers)

@@ -31,8 +31,8 @@ static void hand_over(const Fault* fault, siginfo_t* info, const struct sigactio
   __sigaction(fault->signal, action, NULL);
   sigdelset(&fault->context->uc_sigmask, fault->signal);
   if (is_emulated() ||
-      syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), fault->signal, info) != 0) {
-    syscall(SYS_tgkill, getpid(), gettid(), fault->signal);
+      syscall(SYS_rt_tgsigqueueinfo, getpid(), thread_id(), fault->signal, info) != 0) {
+    syscall(SYS_tgkill, getpid(), thread_id(), fault->signal);
   }
 }
 

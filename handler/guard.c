@@ -25,7 +25,7 @@ static SignalMask mask_at_work(void) { return ~(mask_of(SIGSEGV) | mask_of(SIGBU
 /// The timer's signal is one that we handle anyway, so the program's own timers are untouched.
 static void start_timer(void) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGBUS};
-  event._sigev_un._tid = gettid();
+  event._sigev_un._tid = thread_id();
   has_timer = syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0;
   set_deadline(kDeadlineSeconds);
 }

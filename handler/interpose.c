@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <threads.h>
 
 #include "handler/actions.h"
 #include "handler/reporter.h"
@@ -16,13 +15,17 @@
 #include "handler/crashfold.h"
 #pragma GCC visibility pop
 
+// As in <threads.h>, which came with glibc 2.28.
+typedef int (*thrd_start_t)(void*);
+enum { thrd_success = 0, thrd_error = 2 };
+
 static struct {
   __typeof__(sigaction)* sigaction;
   __typeof__(signal)* signal;
   __typeof__(kill)* kill;
   __typeof__(_exit)* exit;
   __typeof__(pthread_create)* pthread_create;
-  __typeof__(thrd_create)* thrd_create;
+  int (*thrd_create)(pthread_t*, thrd_start_t, void*);
 } next;
 
 static void find_next_definitions(void) {
@@ -114,8 +117,9 @@ EXPORTED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
   return error;
 }
 
-EXPORTED int thrd_create(thrd_t* thread, thrd_start_t function, void* argument) {
+EXPORTED int thrd_create(pthread_t* thread, thrd_start_t function, void* argument) {
   start_up();
+  if (next.thrd_create == NULL) return thrd_error;
   SignalStack* stack = new_signal_stack((ThreadStart){function, argument});
   if (stack == NULL) return next.thrd_create(thread, function, argument);
   const int result = next.thrd_create(thread, run_c_thread, stack);

@@ -5,6 +5,39 @@
 
 #include "handler/guard.h"
 
+/// glibc's `struct dl_find_object`, which older headers lack.
+typedef struct {
+  unsigned long long flags;
+  void* start;
+  void* end;
+  struct link_map* map;
+  unsigned long long rest[12];
+} FoundObject;
+
+static int (*find_object)(void* address, FoundObject* found);
+
+void prepare_modules(void) {
+  find_object = dlsym(RTLD_DEFAULT, "_dl_find_object");  // From glibc 2.35.
+  dlerror();  // A failure would be there for the program to read.
+}
+
+/// Without `_dl_find_object`, this goes by the list that debuggers read. Linkers put a module's
+/// code between its load address and its dynamic section.
+static bool locate(uintptr_t address, FoundObject* found) {
+  if (find_object != NULL) return find_object((void*)address, found) == 0;
+  found->map = NULL;
+  for (struct link_map* map = _r_debug.r_map; map != NULL; map = map->l_next) {
+    if (map->l_addr <= address && address < (uintptr_t)map->l_ld &&
+        (found->map == NULL || map->l_ld < found->map->l_ld))
+      found->map = map;
+  }
+  if (found->map == NULL) return false;
+  // A program that isn't relocated has the load address 0, but begins with its headers.
+  const bool is_fixed = found->map->l_addr == 0 && found->map == _r_debug.r_map;
+  found->start = (void*)(is_fixed ? getauxval(AT_PHDR) : found->map->l_addr);
+  return address >= (uintptr_t)found->start;
+}
+
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 static void read_notes(const ElfW(Phdr) * segment, Module* module) {
@@ -32,9 +65,9 @@ static void describe_module(void* argument) {
   const ElfW(Phdr)* segments = (const ElfW(Phdr)*)getauxval(AT_PHDR);
   size_t count = getauxval(AT_PHNUM);
   if (!module->is_program) {
-    struct dl_find_object found;
-    if (_dl_find_object((void*)module->address, &found) != 0) return;
-    const ElfW(Ehdr)* header = found.dlfo_map_start;
+    FoundObject found;
+    if (!locate(module->address, &found)) return;
+    const ElfW(Ehdr)* header = found.start;
     if (memcmp(header->e_ident, ELFMAG, SELFMAG) != 0) return;
     segments = (const ElfW(Phdr)*)((const char*)header + header->e_phoff);
     count = header->e_phnum;
@@ -86,8 +119,8 @@ void find_modules(const Trace* trace, Modules* modules) {
 }
 
 const struct link_map* module_at(uintptr_t address) {
-  struct dl_find_object found;
-  return _dl_find_object((void*)address, &found) == 0 ? found.dlfo_link_map : NULL;
+  FoundObject found;
+  return locate(address, &found) ? found.map : NULL;
 }
 
 static const void* dynamic_table(const Module* module, ElfW(Sxword) tag) {

@@ -25,6 +25,9 @@ typedef struct {
   uint8_t of_frame[kWireMaxFrames];  ///< A position in `list`, or kWireNone.
 } Modules;
 
+/// Chooses how to find modules. It takes the loader's lock, so it runs at start-up.
+void prepare_modules(void);
+
 /// Reads the loader's tables and each module's headers. For guarded work.
 void find_modules(const Trace* trace, Modules* modules);
 

@@ -1,6 +1,5 @@
 #include "handler/record.h"
 
-#include <sys/random.h>
 #include <sys/utsname.h>
 #include <time.h>
 
@@ -107,7 +106,8 @@ static void make_key(struct timespec now, const char* program, pid_t pid, uint8_
   uint32_t owner = 2166136261U ^ geteuid();  // FNV-1a
   for (const char* c = program; *c != '\0'; ++c) owner = (owner ^ (uint8_t)*c) * 16777619U;
   uint32_t salt = pid;  // It stays where there is no randomness to be had.
-  syscall(SYS_getrandom, &salt, sizeof salt, GRND_NONBLOCK);
+  enum { kWithoutBlocking = 1 };
+  syscall(SYS_getrandom, &salt, sizeof salt, kWithoutBlocking);
   const uint64_t halves[] = {now.tv_sec * 1000000000ULL + now.tv_nsec,
                              (uint64_t)owner << 32 | salt};
   for (size_t i = 0; i < kKeySize; ++i) key[i] = halves[i / 8] >> (56 - i % 8 * 8);

@@ -11,6 +11,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+// glibc 2.17 lacks this. A kernel that lacks the call refuses it, which its caller allows for.
+#if !defined(SYS_getrandom) && defined(__x86_64__)
+#define SYS_getrandom 318
+#endif
+
 /// Marks a function that the library exports.
 #define EXPORTED __attribute__((visibility("default")))
 /// Other kinds of thread-local storage may allocate on first use.
@@ -30,6 +35,8 @@ static inline SignalMask set_signal_mask(SignalMask mask) {
 }
 
 static inline SignalMask block_signals(void) { return set_signal_mask(~(SignalMask)0); }
+
+static inline pid_t thread_id(void) { return (pid_t)syscall(SYS_gettid); }
 
 static inline int open_file(const char* path, int flags) {
   return (int)syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0600);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 #include "capture/listener.h"
 #include "capture/unwind.h"
 #include "ingest/decoder.h"
+#include "ingest/preloading.h"
 #include "ingest/run_collector.h"
 #include "ingest/run_ending.h"
 #include "os/environment.h"
@@ -62,7 +64,7 @@ capture::Environment handler_variables(const RunOptions& options, const Settings
          library);
   }
   capture::Environment variables{
-      {"LD_PRELOAD", joined(variable("LD_PRELOAD"), library)},
+      {"LD_PRELOAD", joined(variable("LD_PRELOAD"), preloaded_libraries())},
       // GCC's AddressSanitizer refuses to start unless it is the first library.
       {"ASAN_OPTIONS", joined("verify_asan_link_order=0", variable("ASAN_OPTIONS"))}};
   variables["CRASHFOLD_AT_SIGTERM"] = "1";
@@ -108,6 +110,12 @@ std::optional<int> run_and_catch(const RunOptions& options, const Settings& sett
                                  const RunSinks& sinks) {
   occupy_standard_descriptors();
   capture::Environment variables = handler_variables(options, settings);
+  if (const std::optional<Misfit> misfit = command_misfit(options.command.front())) {
+    variables.erase("LD_PRELOAD");
+    sinks.warning(
+        fmt::format("{}, so it runs without the handler. What it prints is still read. {}",
+                    misfit->reason, misfit->advice));
+  }
   const std::unique_ptr<PrivateSpool> spool = make_spool(settings);
   capture::Listener listener;
   variables["CRASHFOLD_SOCKET"] = listener.path();

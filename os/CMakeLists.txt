@@ -1,1 +1,1 @@
-crashfold_folder(USES crashfold_proto Threads::Threads ${CMAKE_DL_LIBS})
+crashfold_folder(USES crashfold_proto Threads::Threads ${CMAKE_DL_LIBS} rt util)

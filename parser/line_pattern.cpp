@@ -1,6 +1,7 @@
 #include "parser/line_pattern.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "parser/parser.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

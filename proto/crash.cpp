@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "proto/signature.h"
+#include "proto/text.h"
 
 namespace crashfold {
 
@@ -25,8 +26,12 @@ bool Cause::ended_from_outside() const {
 }
 
 std::string signal_name(std::int64_t number) {
-  const char* name = number > 0 && number < NSIG ? sigabbrev_np(static_cast<int>(number)) : nullptr;
-  return name == nullptr ? "" : std::string("SIG") + name;
+  // Linux's numbers. glibc names them only from 2.32.
+  static const std::vector<std::string_view> names = split(
+      "HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM STKFLT CHLD CONT STOP "
+      "TSTP TTIN TTOU URG XCPU XFSZ VTALRM PROF WINCH POLL PWR SYS",
+      ' ');
+  return number > 0 && number <= std::ssize(names) ? fmt::format("SIG{}", names[number - 1]) : "";
 }
 
 const std::vector<std::string_view>& names_of(Binary) {

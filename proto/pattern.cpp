@@ -8,11 +8,17 @@
 #include "proto/error.h"
 
 namespace crashfold {
+namespace {
+
+/// In newer RE2 this is Abseil's own type.
+re2::StringPiece piece(std::string_view text) { return {text.data(), text.size()}; }
+
+}  // namespace
 
 Pattern::Pattern(std::string_view expression) {
   RE2::Options options(RE2::Latin1);
   options.set_log_errors(false);
-  compiled_ = std::make_shared<const RE2>(expression, options);
+  compiled_ = std::make_shared<const RE2>(piece(expression), options);
   if (!compiled_->ok()) fail("bad pattern '{}': {}", expression, compiled_->error());
 }
 
@@ -20,7 +26,7 @@ Match Pattern::search(std::string_view text, size_t from) const {
   std::array<re2::StringPiece, Match::kMaxGroups + 1> groups;
   const int count = std::min<int>(compiled_->NumberOfCapturingGroups() + 1, groups.size());
   if (from > text.size() ||
-      !compiled_->Match(text, from, text.size(), RE2::UNANCHORED, groups.data(), count)) {
+      !compiled_->Match(piece(text), from, text.size(), RE2::UNANCHORED, groups.data(), count)) {
     return {};
   }
   const auto start = static_cast<size_t>(groups[0].data() - text.data());
@@ -31,7 +37,7 @@ Match Pattern::search(std::string_view text, size_t from) const {
 
 bool Pattern::search(std::string_view text, std::span<std::string_view> groups) const {
   boost::container::small_vector<re2::StringPiece, 16> found(groups.size());
-  if (!compiled_->Match(text, 0, text.size(), RE2::UNANCHORED, found.data(),
+  if (!compiled_->Match(piece(text), 0, text.size(), RE2::UNANCHORED, found.data(),
                         static_cast<int>(found.size())))
     return false;
   for (size_t i = 0; i < groups.size(); ++i) groups[i] = {found[i].data(), found[i].size()};
@@ -44,11 +50,13 @@ std::vector<std::string> Pattern::group_names() const {
   return names;
 }
 
-bool Pattern::occurs_in(std::string_view text) const { return RE2::PartialMatch(text, *compiled_); }
+bool Pattern::occurs_in(std::string_view text) const {
+  return RE2::PartialMatch(piece(text), *compiled_);
+}
 
 std::string Pattern::replace(std::string_view text, std::string_view replacement) const {
   std::string result(text);
-  RE2::GlobalReplace(&result, *compiled_, replacement);
+  RE2::GlobalReplace(&result, *compiled_, piece(replacement));
   return result;
 }
 

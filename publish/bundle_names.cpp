@@ -1,6 +1,7 @@
 #include "publish/bundle_names.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 #include "publish/mark.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

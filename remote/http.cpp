@@ -2,10 +2,12 @@
 
 #include <curl/curl.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 
+#include "os/environment.h"
 #include "os/library.h"
 #include "proto/text.h"
 
@@ -63,11 +65,25 @@ std::string take(char* text) {
   return text == nullptr ? "" : text;
 }
 
+/// A libcurl that came with crashfold doesn't know where this system keeps them.
+std::string system_certificates() {
+  for (const char* name : {"SSL_CERT_FILE", "CURL_CA_BUNDLE"}) {
+    if (std::string path = variable(name); !path.empty()) return path;
+  }
+  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem"}) {
+    if (access(path, R_OK) == 0) return path;
+  }
+  return "";
+}
+
 /// One request and its response.
 class Exchange {
  public:
   Exchange(CURLM* multi, const Options& options, const std::string& url)
-      : multi_(multi), options_(options), origin_(origin(url)) {
+      : multi_(multi),
+        options_(options),
+        origin_(url.starts_with("file://") ? "file://" : origin(url)) {
     if (!easy_) throw std::bad_alloc();
     set(CURLOPT_URL, url.c_str());
     set(CURLOPT_USERAGENT, "crashfold/" CRASHFOLD_VERSION);
@@ -78,7 +94,8 @@ class Exchange {
     set(CURLOPT_ERRORBUFFER, detail_);
     set(CURLOPT_WRITEFUNCTION, &Exchange::receive);
     set(CURLOPT_WRITEDATA, this);
-    if (!options.ca_file.empty()) set(CURLOPT_CAINFO, options.ca_file.c_str());
+    const std::string trusted = options.ca_file.empty() ? system_certificates() : options.ca_file;
+    if (!trusted.empty()) set(CURLOPT_CAINFO, trusted.c_str());
   }
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
@@ -94,6 +111,25 @@ class Exchange {
       response_.headers.push_back({header->name, header->value});
     }
     return std::move(response_);
+  }
+
+  Downloaded save(const Download& wanted, int file) {
+    describe({.headers = wanted.headers});
+    file_ = file;
+    set(CURLOPT_FOLLOWLOCATION, 1L);
+    set(CURLOPT_MAXREDIRS, long{kMaxRedirects});
+    set(CURLOPT_FAILONERROR, 1L);
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(wanted.silence.count()));
+    const CURLcode code = transfer({});
+    if (code == CURLE_OK) return Downloaded::whole;
+    if (code == CURLE_OPERATION_TIMEDOUT) return Downloaded::too_slow;
+    if (received_ > options_.max_response) return Downloaded::too_large;
+    if (code == CURLE_FILE_COULDNT_READ_FILE || info<long>(CURLINFO_RESPONSE_CODE) == 404)
+      return Downloaded::absent;
+    if (code == CURLE_WRITE_ERROR)
+      throw Failure(Cause::lasting, origin_ + ": its file can't be saved");
+    throw explain(code);
   }
 
   /// Where the response redirects to, as a whole URL. Empty if it doesn't.
@@ -160,7 +196,9 @@ class Exchange {
 
   static size_t receive(const char* data, size_t /*one*/, size_t size, void* self) {
     auto& exchange = *static_cast<Exchange*>(self);
-    if (exchange.response_.body.size() + size > exchange.options_.max_response) return 0;
+    exchange.received_ += size;
+    if (exchange.received_ > exchange.options_.max_response) return 0;
+    if (exchange.file_ >= 0) return std::max<ssize_t>(write(exchange.file_, data, size), 0);
     exchange.response_.body.append(data, size);
     return size;
   }
@@ -190,6 +228,8 @@ class Exchange {
   const Options& options_;
   std::string origin_;
   Response response_;
+  int file_ = -1;  ///< Takes the body, in place of `response_`.
+  size_t received_ = 0;
   char detail_[CURL_ERROR_SIZE] = "";
   Owned<curl_slist> headers_{nullptr, api().curl_slist_free_all};
   Owned<curl_mime> form_{nullptr, api().curl_mime_free};
@@ -232,6 +272,15 @@ Response Client::send(const Request& request, const std::stop_token& stop) {
     }
   }
   throw Failure(Cause::lasting, fmt::format("{}: more than {} redirects", home, kMaxRedirects));
+}
+
+Downloaded download(const Download& wanted, int file) {
+  const Owned<CURLM> multi{api().curl_multi_init(),
+                           [](CURLM* it) { api().curl_multi_cleanup(it); }};
+  const Options options{.connect_timeout = wanted.silence,
+                        .timeout = wanted.timeout,
+                        .max_response = wanted.max_size == 0 ? SIZE_MAX : wanted.max_size};
+  return Exchange(multi.get(), options, wanted.url).save(wanted, file);
 }
 
 std::string_view Response::header(std::string_view name) const {

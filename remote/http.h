@@ -89,6 +89,20 @@ class Client {
   std::unique_ptr<Session> session_;
 };
 
+struct Download {
+  std::string url;  ///< http, https or file.
+  std::vector<Header> headers;
+  std::chrono::seconds silence{
+      0};  ///< The longest wait for more of it. 0 is no limit, here and below.
+  std::chrono::seconds timeout{0};
+  size_t max_size = 0;
+};
+
+enum class Downloaded : std::uint8_t { whole, absent, too_large, too_slow };
+
+/// Writes a public file to `file`, following redirects to anywhere. Throws `Failure`.
+Downloaded download(const Download& wanted, int file);
+
 /// `text` as one part of a path, or one value in a query.
 std::string escape(std::string_view text);
 

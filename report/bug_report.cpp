@@ -1,6 +1,7 @@
 #include "report/bug_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

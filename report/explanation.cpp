@@ -1,6 +1,6 @@
 #include "report/explanation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/facts.h"
 #include "report/table.h"

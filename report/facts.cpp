@@ -1,6 +1,7 @@
 #include "report/facts.h"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "report/markup.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

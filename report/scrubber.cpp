@@ -1,6 +1,6 @@
 #include "report/scrubber.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "report/user_folders.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "proto/pattern.h"
 #include "report/secrets.h"

@@ -1,2 +1,2 @@
 crashfold_folder(USES crashfold_input crashfold_report crashfold_signature crashfold_store
-                      crashfold_symbolizer PkgConfig::toml)
+                      crashfold_symbolizer)

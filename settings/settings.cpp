@@ -118,7 +118,8 @@ Settings load_settings(const GivenSettings& flags) {
   if (std::ranges::none_of(sources, [](const auto& s) { return s.contains("debuginfod"); })) {
     const std::string urls = variable("DEBUGINFOD_URLS");
     for (const std::string_view url : split(urls, ' ')) {
-      if (!url.empty()) settings.symbols.debuginfod.emplace_back(url);
+      // Fedora's has words such as "ima:enforcing" among the servers.
+      if (contains(url, "://")) settings.symbols.debuginfod.emplace_back(url);
     }
   }
   if (settings.printers.empty()) {

@@ -1,6 +1,7 @@
 #include "settings/user_rules.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "os/file.h"
 #include "proto/toml_reader.h"

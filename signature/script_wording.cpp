@@ -1,6 +1,6 @@
 #include "signature/script_wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,2 +1,2 @@
 crashfold_folder(SUBFOLDERS dwarf elf index
-  USES crashfold_os PkgConfig::elfutils PkgConfig::inflaters PkgConfig::xxhash ${IBERTY_LIBRARY})
+  USES crashfold_remote PkgConfig::elfutils PkgConfig::inflaters PkgConfig::xxhash ${IBERTY_LIBRARY})

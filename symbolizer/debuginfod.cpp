@@ -1,19 +1,20 @@
 #include "symbolizer/debuginfod.h"
 
-#include <elfutils/debuginfod.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
 #include <map>
 #include <mutex>
 
 #include "os/environment.h"
 #include "os/folder.h"
-#include "os/library.h"
+#include "proto/key.h"
 #include "proto/text.h"
+#include "remote/http.h"
 #include "symbolizer/stored.h"
+#include "symbolizer/symbol_store.h"
 
 namespace crashfold {
 namespace {
@@ -22,49 +23,72 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::seconds kRemembered{600};
 
-/// Each holds unless the user has set it. The library would wait 90 s, thrice, for any size.
-constexpr std::pair<const char*, const char*> kLimits[] = {
-    {DEBUGINFOD_TIMEOUT_ENV_VAR, "10"},
-    {DEBUGINFOD_MAXTIME_ENV_VAR, "300"},
-    {DEBUGINFOD_MAXSIZE_ENV_VAR, "2000000000"},
-    {DEBUGINFOD_RETRY_LIMIT_ENV_VAR, "0"},
-};
+constexpr std::chrono::days kKeptUnused{7};
 
-struct Api {
-  Library library{DEBUGINFOD_SONAME, "ask debuginfod servers"};
-  CRASHFOLD_IMPORT(debuginfod_begin);
-  CRASHFOLD_IMPORT(debuginfod_end);
-  CRASHFOLD_IMPORT(debuginfod_find_debuginfo);
-  CRASHFOLD_IMPORT(debuginfod_find_executable);
-};
+std::int64_t limit(const char* name, std::int64_t otherwise) {
+  return parse_number<std::int64_t>(variable(name)).value_or(otherwise);
+}
 
 Path cache_folder() {
   constexpr std::pair<const char*, const char*> kPlaces[] = {
-      {DEBUGINFOD_CACHE_PATH_ENV_VAR, ""},
+      {"DEBUGINFOD_CACHE_PATH", ""},
       {"XDG_CACHE_HOME", "debuginfod_client"},
       {"HOME", ".cache/debuginfod_client"}};
   for (const auto& [name, rest] : kPlaces) {
     if (const Path root = variable(name); !root.empty()) return root / rest;
   }
-  fail("debuginfod needs a cache: set {}", DEBUGINFOD_CACHE_PATH_ENV_VAR);
+  fail("debuginfod needs a cache: set DEBUGINFOD_CACHE_PATH");
 }
 
-/// Has the library put the file into `cache`. Returns 0, or an `errno` value.
-int download(const std::string& server, const Path& cache, Artifact artifact,
-             const std::string& id) {
-  static const Api api;
-  create_private_folder(cache);
-  for (const auto& [variable, value] : kLimits) setenv(variable, value, 0);
-  setenv(DEBUGINFOD_CACHE_PATH_ENV_VAR, cache.c_str(), 1);
-  setenv(DEBUGINFOD_URLS_ENV_VAR, server.c_str(), 1);
-  const std::unique_ptr<debuginfod_client, decltype(api.debuginfod_end)> client(
-      api.debuginfod_begin(), api.debuginfod_end);
-  if (!client) return ENOMEM;
-  const auto find = artifact == Artifact::debuginfo ? api.debuginfod_find_debuginfo
-                                                    : api.debuginfod_find_executable;
-  const Descriptor file(
-      find(client.get(), reinterpret_cast<const unsigned char*>(id.c_str()), 0, nullptr));
-  return file ? 0 : -file.get();
+std::vector<http::Header> extra_headers() {
+  std::vector<http::Header> headers;
+  const Path path = variable("DEBUGINFOD_HEADERS_FILE");
+  const std::string text = path.empty() ? "" : read_file(path, 64 << 10);
+  for (const std::string_view line : split(text, '\n')) {
+    if (const size_t colon = line.find(':'); colon != std::string_view::npos)
+      headers.push_back(
+          {std::string(line.substr(0, colon)), std::string(trim(line.substr(colon + 1)))});
+  }
+  return headers;
+}
+
+/// As elfutils' client does, so that the cache doesn't grow for ever where that never runs.
+void drop_unused(const Path& cache) {
+  const std::time_t oldest = std::time(nullptr) - std::chrono::seconds(kKeptUnused).count();
+  std::error_code gone;
+  for (const auto& folder : std::filesystem::directory_iterator(cache, gone)) {
+    if (!is_build_id(folder.path().filename().native())) continue;
+    for (const char* name : {"debuginfo", "executable"}) {
+      const Path entry = folder.path() / name;
+      if (struct stat status{}; stat(entry.c_str(), &status) == 0 && status.st_atime < oldest)
+        remove(entry, gone);
+    }
+    rmdir(folder.path().c_str());
+  }
+}
+
+/// Saves the server's file as `entry`, which is CACHE/BUILD_ID/ARTIFACT.
+http::Downloaded download(std::string_view server, const Path& entry) {
+  const Path folder = entry.parent_path();
+  create_private_folder(folder.parent_path());
+  drop_unused(folder.parent_path());
+  create_private_folder(folder);
+  const Path draft = fmt::format("{}.{}", entry.native(), Key::unique().hex());
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  if (!file) fail_errno("{}", draft.native());
+  const std::unique_ptr<const char, int (*)(const char*)> removal(draft.c_str(), unlink);
+  if (server.ends_with('/')) server.remove_suffix(1);
+  const http::Downloaded outcome = http::download(
+      {.url = fmt::format("{}/buildid/{}/{}", server, folder.filename().native(),
+                          entry.filename().native()),
+       .headers = extra_headers(),
+       .silence = std::chrono::seconds(std::max<std::int64_t>(limit("DEBUGINFOD_TIMEOUT", 10), 0)),
+       .timeout = std::chrono::seconds(limit("DEBUGINFOD_MAXTIME", 300)),
+       .max_size = static_cast<size_t>(limit("DEBUGINFOD_MAXSIZE", 2'000'000'000))},
+      file.get());
+  if (outcome == http::Downloaded::whole && rename(draft.c_str(), entry.c_str()) != 0)
+    fail_errno("{}", entry.native());
+  return outcome;
 }
 
 /// An empty file in the cache records a miss.
@@ -74,13 +98,11 @@ bool is_known(const Path& entry) {
          (status.st_size > 0 || std::time(nullptr) - status.st_mtime < kRemembered.count());
 }
 
-/// Asks one server at a time, since the library doesn't say which of several failed. Throws
-/// `Error` if none has the file and one of them couldn't tell.
-void ask_servers(const SymbolPaths& paths, const Path& cache, const Path& entry, Artifact artifact,
-                 const std::string& id) {
+/// Throws `Error` if no server has the file and one of them couldn't tell.
+void ask_servers(const SymbolPaths& paths, const Path& entry) {
   struct Outage {
     Clock::time_point until;
-    int error = 0;
+    std::string reason;
   };
   static std::mutex mutex;
   static std::map<std::string, Outage> outages;
@@ -88,22 +110,25 @@ void ask_servers(const SymbolPaths& paths, const Path& cache, const Path& entry,
   std::string problem;
   for (const std::string& server : paths.debuginfod) {
     Outage& outage = outages[server];
-    int error = outage.error;
+    std::string reason = outage.reason;
     if (Clock::now() >= outage.until) {
-      std::error_code absent;
-      if (file_size(entry, absent) == 0) remove(entry, absent);  // It was another server's miss.
-      error = download(server, cache, artifact, id);
-      if (error == 0) return;
-      if (error != ENOENT && error != EFBIG) outage = {Clock::now() + kRemembered, error};
+      try {
+        const http::Downloaded outcome = download(server, entry);
+        if (outcome == http::Downloaded::whole) return;
+        if (outcome == http::Downloaded::absent) continue;
+        if (outcome == http::Downloaded::too_slow)
+          fail("no answer within DEBUGINFOD_TIMEOUT or _MAXTIME");
+        reason = "it is larger than DEBUGINFOD_MAXSIZE";
+      } catch (const Error& error) {
+        reason = error.what();
+        outage = {Clock::now() + kRemembered, reason};
+      }
     }
-    if (error == ENOENT) continue;
     // A URL may hold a password, and warnings are stored.
-    problem = fmt::format("debuginfod at {}: {}", server.substr(server.rfind('@') + 1),
-                          error == ETIME   ? "no answer within DEBUGINFOD_TIMEOUT or _MAXTIME"
-                          : error == EFBIG ? "it is larger than DEBUGINFOD_MAXSIZE"
-                                           : std::strerror(error));
+    problem = fmt::format("debuginfod at {}: {}", server.substr(server.rfind('@') + 1), reason);
   }
   if (!problem.empty()) fail("{}", problem);
+  write_file_atomically(entry, "");
 }
 
 /// A wrong answer is turned into a miss, or it would stay in the cache for good.
@@ -130,7 +155,7 @@ std::optional<ElfFile> fetch(const SymbolPaths& paths, Artifact artifact,
     const Path cache = cache_folder();
     const Path entry =
         cache / build_id / (artifact == Artifact::debuginfo ? "debuginfo" : "executable");
-    if (!is_known(entry)) ask_servers(paths, cache, entry, artifact, build_id);
+    if (!is_known(entry)) ask_servers(paths, entry);
     std::error_code absent;
     if (file_size(entry, absent) > 0 && !absent) {
       ElfFile file = open_answer(entry, build_id);

@@ -11,7 +11,7 @@ enum class Artifact : std::uint8_t { debuginfo, executable };
 ///
 /// The cache's file becomes the last of `opened.sources`, and a failure other than a plain miss
 /// goes to `opened.skipped_debug_file`. A miss is remembered for ten minutes, by all processes, and
-/// so is a server that didn't answer, by this one. Sets libdebuginfod's environment variables.
+/// so is a server that didn't answer, by this one.
 ///
 /// `paths.reader` doesn't apply: the cache is ours, and holds only what the servers hand out.
 std::optional<ElfFile> fetch(const SymbolPaths& paths, Artifact artifact,

@@ -1,7 +1,7 @@
 #include "symbolizer/demangle.h"
 
 #define HAVE_DECL_BASENAME 1
-#include <libiberty/demangle.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,6 +12,14 @@
 #include <memory>
 
 #include "proto/text.h"
+
+// libiberty's. GCC installs the library without its headers.
+extern "C" {
+using DemangleCallback = void (*)(const char* text, size_t size, void* output);
+int rust_demangle_callback(const char* name, int options, DemangleCallback append, void* output);
+int cplus_demangle_v3_callback(const char* name, int options, DemangleCallback append,
+                               void* output);
+}
 
 namespace crashfold {
 namespace {
@@ -60,7 +68,7 @@ class Alarm {
     sigevent event{};
     event.sigev_signo = SIGVTALRM;
     event.sigev_notify = SIGEV_THREAD_ID;
-    event._sigev_un._tid = gettid();
+    event._sigev_un._tid = static_cast<pid_t>(syscall(SYS_gettid));
     return timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) == 0;
   }
 
@@ -92,7 +100,7 @@ bool run_demangler(const char* symbol, bool may_be_rust, Output& output) {
   bool done = may_be_rust && rust_demangle_callback(symbol, 0, append, &output) != 0;
   if (!done) {
     output.size = 0;
-    constexpr int kOptions = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT;
+    constexpr int kOptions = 1 | 2 | 1 << 18;  // DMGL_PARAMS, DMGL_ANSI, DMGL_NO_RECURSE_LIMIT
     done = cplus_demangle_v3_callback(symbol, kOptions, append, &output) != 0;
   }
   way_out = nullptr;

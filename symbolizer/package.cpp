@@ -1,6 +1,6 @@
 #include "symbolizer/package.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "os/folder.h"
 #include "proto/pattern.h"

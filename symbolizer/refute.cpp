@@ -1,6 +1,6 @@
 #include "symbolizer/refute.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "symbolizer/suspects.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

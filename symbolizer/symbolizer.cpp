@@ -1,6 +1,6 @@
 #include "symbolizer/symbolizer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <algorithm>

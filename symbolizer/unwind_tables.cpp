@@ -1,7 +1,7 @@
 #include "symbolizer/unwind_tables.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "proto/error.h"
@@ -29,11 +29,18 @@ void store_unwind_tables(const Path& store, std::string_view build_id, const Pat
   const ElfFile file(open_regular(binary));
   const ElfSection* index = file.section(".eh_frame_hdr");
   const ElfSection* rules = file.section(".eh_frame");
-  if (index == nullptr || rules == nullptr || exists(path)) return;
+  if (rules == nullptr || exists(path)) return;
+  const std::string_view whole = file.bytes();
+  std::vector parts{whole.substr(0, kHeadBytes), rules->bytes};
+  if (index != nullptr) {
+    parts.push_back(index->bytes);
+  } else if (const ElfSection* names = file.section(".shstrtab")) {
+    // A static program has no index, so its rules are found by the section headers at its end.
+    parts.push_back(whole.substr(names->bytes.data() - whole.data()));
+  }
   const Path draft = fmt::format("{}.{}", path.native(), getpid());
   const Descriptor copy(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0644));
-  const std::string_view whole = file.bytes();
-  for (const std::string_view part : {whole.substr(0, kHeadBytes), index->bytes, rules->bytes}) {
+  for (const std::string_view part : parts) {
     if (!copy || pwrite(copy.get(), part.data(), part.size(), part.data() - whole.data()) !=
                      std::ssize(part))
       fail_errno("{}", path.native());

@@ -35,7 +35,7 @@ foreach(suite IN ITEMS service store)
 endforeach()
 
 # These run the product, and some the example, so building one of them builds those.
-foreach(suite IN ITEMS capture cli cluster daemon handler jobs symbolizer)
+foreach(suite IN ITEMS capture cli cluster daemon handler jobs symbolizer unwind)
   add_dependencies(${suite}_test product)
   if(TARGET mesh AND suite MATCHES "capture|cli")
     add_dependencies(${suite}_test mesh)

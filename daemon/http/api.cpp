@@ -1,6 +1,7 @@
 #include "daemon/http/api.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

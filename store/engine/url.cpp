@@ -1,6 +1,6 @@
 #include "store/engine/url.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "proto/pattern.h"
 #include "proto/text.h"

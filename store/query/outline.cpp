@@ -1,6 +1,6 @@
 #include "store/query/outline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

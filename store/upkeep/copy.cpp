@@ -1,6 +1,7 @@
 #include "store/upkeep/copy.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "proto/error.h"
 

@@ -9,6 +9,8 @@
 #include "proto/error.h"
 
 namespace crashfold {
+
+constexpr int kPopulateWrite = 23;  // MADV_POPULATE_WRITE, which is Linux 5.14's.
 namespace {
 
 std::span<char> map(size_t size, int flags, int fd) {
@@ -36,7 +38,7 @@ void Mapping::populate(size_t size) const {
   // In steps, since the kernel holds up other threads' mappings during each.
   constexpr size_t kStep = 1 << 20;
   for (size_t at = 0; at < size; at += kStep) {
-    madvise(data() + at, std::min(kStep, size - at), MADV_POPULATE_WRITE);
+    madvise(data() + at, std::min(kStep, size - at), kPopulateWrite);
   }
 }
 

@@ -1,6 +1,6 @@
 // The whole path on real crashes: a program linked with Debian's libucs and dmlc.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/sandbox.h"
 

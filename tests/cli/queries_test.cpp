@@ -1,6 +1,7 @@
 #include "proto/queries.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "proto/json.h"
 #include "tests/support/daemon.h"

@@ -1,16 +1,23 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/sandbox.h"
 
 namespace crashfold::test {
 
+/// scripts/test-old-glibc names another compiler and another build of the handler.
+inline std::string setting_or(const char* name, const char* usual) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : usual;
+}
+
 /// tests/handler/victim.cpp, built once.
 inline std::string victim() {
   static const Sandbox workshop;
   static const std::string built =
-      workshop.output("g++ -g -rdynamic -pthread $SOURCE/tests/handler/victim.cpp -o victim");
+      workshop.output(setting_or("CRASHFOLD_TEST_CXX", "g++") +
+                      " -g -rdynamic -pthread $SOURCE/tests/handler/victim.cpp -o victim");
   return workshop.path("victim");
 }
 
@@ -20,8 +27,8 @@ struct Scene : Sandbox {
   Outcome play(std::string_view script) const {
     return run(
         fmt::format("export CRASHFOLD_SPOOL=$HOME/spool; mkdir -p spool\n"
-                    "PRELOAD=\"env LD_PRELOAD=$BUILD/lib/libcrashfold.so\"\n{}",
-                    script));
+                    "PRELOAD=\"env LD_PRELOAD={}\"\n{}",
+                    setting_or("CRASHFOLD_TEST_HANDLER", "$BUILD/lib/libcrashfold.so"), script));
   }
 
   /// Stores the spool, and gives a line for each crash.

@@ -1,6 +1,6 @@
 // Real jobs of three ranks, in which rank 1 fails.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/sandbox.h"
 

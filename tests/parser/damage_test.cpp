@@ -1,5 +1,7 @@
 // Prints random stacks in every format, damages them in every way, and reads them back.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 

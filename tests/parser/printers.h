@@ -2,7 +2,7 @@
 
 // A made-up stack, as each format would print it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "report/bug_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <set>

@@ -2,7 +2,7 @@
 
 // Made-up crashes for a store.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "proto/error.h"
 #include "store/store.h"

@@ -46,12 +46,12 @@ TEST_CASE("with no server named, the client isn't loaded and no socket is opened
        {watch + " log", "DEBUGINFOD_URLS=$url " + watch + " --debuginfod off log"}) {
     const std::string calls = program.with_tools("mock empty\n" + command);
     CHECK_CONTAINS(calls, "\"log\"");
-    CHECK(!contains(calls, "debuginfod"));
+    CHECK(!contains(calls, "libcurl"));
     CHECK(!contains(calls, "socket("));
   }
   CHECK(program.read("requests").empty());
   CHECK_CONTAINS(program.with_tools("mock empty\nDEBUGINFOD_URLS=$url " + watch + " log"),
-                 "libdebuginfod");
+                 "libcurl");
 }
 
 TEST_CASE("elfutils' server gives a stripped program its debug info and its dwz file") {
@@ -94,7 +94,7 @@ TEST_CASE("a miss is remembered by the next process, and doesn't hide the next s
   CHECK(split(counts, '\n')[0] != "0");
   CHECK(split(counts, '\n')[0] == split(counts, '\n')[1]);
   CHECK_CONTAINS(program.with_tools(R"(
-    rm -r .cache; mock empty; first=$url; mock whole; DEBUGINFOD_URLS="$first $url" lines)"),
+    rm -r .cache; mock empty; first=$url; mock whole; DEBUGINFOD_URLS="ima:enforcing $first ima:ignore $url/" lines)"),
                  "inlined into refine");
 }
 

@@ -1,6 +1,6 @@
 #include "unwind/helper/post_mortem.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
@@ -49,7 +49,7 @@ class Autopsy {
         process_(dump.regions, std::bind_front(&Autopsy::read, this), question.symbols) {}
 
   Crash perform() {
-    const Thread& dying = dump_.threads.front();
+    const Thread& dying = dying_thread();
     Interruption death{dump_.signal, dump_.signal_code, dump_.fault_address};
     Walk walk = walk_of(dying, dump_.signal == 0 ? Pc::adjusted : Pc::interrupted);
     if (dump_.signal != 0 && dump_.can_unwind) find_first_fault(walk, death);
@@ -59,8 +59,9 @@ class Autopsy {
     crash_.tail_missing = walk.is_cut;
     crash_.thread = label_of(dying);
     size_t frames = 0;
-    for (const Thread& thread : std::span(dump_.threads).subspan(1)) {
+    for (const Thread& thread : dump_.threads) {
       if (frames > kMostFramesInAll) break;
+      if (&thread == &dying) continue;
       crash_.other_stacks.push_back({"thread " + label_of(thread),
                                      frames_of(process_, walk_of(thread, Pc::adjusted),
                                                thread.registers.thread_pointer, crash_.warnings),
@@ -88,6 +89,17 @@ class Autopsy {
     if (dump_.can_unwind) return walker_.walk(thread.registers, first);
     const auto& pc = thread.registers.general[Registers::kPc];
     return {{{walker_.frame_at(pc.value_or(0), first), thread.registers}}, true};
+  }
+
+  /// A handler that ends the process with `kill` may have any thread take the signal.
+  const Thread& dying_thread() {
+    if (!dump_.can_unwind || dump_.signal_code != SI_USER) return dump_.threads.front();
+    const auto faulted = std::ranges::find_if(dump_.threads, [&](const Thread& thread) {
+      return std::ranges::any_of(walk_of(thread, Pc::adjusted).steps, [](const Step& step) {
+        return step.interruption.signal != 0 && step.interruption.code.value_or(1) > 0;
+      });
+    });
+    return faulted != dump_.threads.end() ? *faulted : dump_.threads.front();
   }
 
   /// A handler that aborts leaves the fault's frame below its own. One that raises the signal again

@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "unwind/helper/stacks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
