@@ -43,6 +43,8 @@ struct Options {
     flags.option("--module", "NAME", filter.modules, "Only crashes with a frame in this module");
     flags.option("--frame", "TEXT", filter.frames,
                  "Only crashes with TEXT in a frame's function, file or module");
+    flags.option("--word", "TEXT", filter.words,
+                 "Only crashes with TEXT in a frame, message, FILE:LINE or id");
     flags.choice("--sort", {"count", "recent", "growth", "first"}, request.sort,
                  "What comes first (default: count, or first with --job)");
     flags.option("-n,--limit", "N", request.limit,

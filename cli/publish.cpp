@@ -124,7 +124,7 @@ int run(Flags& flags) {
 
 }  // namespace
 
-const Command kPublish{"publish", "File bugs in GitHub, Gitea or Bugzilla, or update them", R"(
+const Command kPublish{"publish", "File bugs in GitHub, GitLab, Gitea, Jira or Bugzilla", R"(
   export CRASHFOLD_TRACKER_TOKEN=$(cat ~/.config/crashfold/token)
   crashfold publish 9f2c41d07be3 --tracker github:acme/mesh --dry-run
   crashfold publish 9f2c 03b7 --tracker gitea:https://git.example.org/acme/mesh

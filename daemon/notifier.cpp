@@ -59,6 +59,10 @@ class Courier {
       // The rest of the lease must outlast the call.
       if (now() - claimed > kLeaseMargin / 2 && !outbox_.renew(lease_)) return true;
       recipient_.deliver(announcement, abandon);
+      log(Level::info, fmt::format("{} took notice {}", recipient_.name, notice->id));
+    } catch (const Rejected& error) {
+      log(Level::error, fmt::format("{} rejects notice {}, which is dropped: {}", recipient_.name,
+                                    notice->id, error.what()));
     } catch (const Overloaded& error) {
       postpone(*notice, error.what(), std::min(error.pause, kLongestPause));
       return true;
@@ -66,7 +70,6 @@ class Courier {
       postpone(*notice, error.what(), 0s);
       return true;
     }
-    log(Level::info, fmt::format("{} took notice {}", recipient_.name, notice->id));
     delivered_ = std::move(notice);
     record_delivery();
     return true;

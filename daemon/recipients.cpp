@@ -26,6 +26,8 @@ void post(const std::string& url, std::chrono::seconds limit, const Announcement
   // The body of an error may repeat the URL.
   const std::string text = fmt::format("{} answered with {}", http::origin(url), response.status);
   if (response.retry_after.count() > 0) throw Overloaded(text, response.retry_after);
+  // A wrong URL or token can be mended, and then the notices that have waited go out.
+  if (std::ranges::count(std::array{400, 413, 415, 422}, response.status) > 0) throw Rejected(text);
   throw Error(text);
 }
 

@@ -22,6 +22,11 @@ struct Overloaded : Error {
   std::chrono::seconds pause;
 };
 
+/// The recipient will never take this notice, however often it is sent.
+struct Rejected : Error {
+  using Error::Error;
+};
+
 /// Throws `Error` for a setting that can't work.
 std::vector<Recipient> recipients_of(const Settings& settings);
 

@@ -144,6 +144,9 @@ struct Filter {
   std::vector<std::string> tests;     ///< Part of its name.
   std::vector<std::string> builds;    ///< The start of the build id of a module on the stack.
   std::vector<std::string> steps;
+  /// Each is part of a frame, the signal, the exception or the message; or is the culprit's
+  /// FILE:LINE; or starts the group's id.
+  std::vector<std::string> words;
 
   bool operator==(const Filter&) const = default;
 
@@ -164,6 +167,7 @@ struct Filter {
     field("test", self.tests);
     field("build", self.builds);
     field("step", self.steps);
+    field("word", self.words);
   }
 };
 
@@ -187,13 +191,15 @@ struct ListGroups {
 struct ShowGroup {
   using Result = GroupDetail;
   std::string request = "show";
-  std::string group;  ///< An id, or a prefix that only one has.
-  std::string user;   ///< If set, only this user's crashes are shown.
+  std::string group;          ///< An id, or a prefix that only one has.
+  std::string user;           ///< If set, only this user's crashes are shown.
+  bool all_variants = false;  ///< And not only the commonest.
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
     field("group", self.group);
     field("user", self.user);
+    field("all_variants", self.all_variants);
   }
 };
 

@@ -5,8 +5,9 @@
 namespace crashfold {
 
 const std::vector<std::string_view>& names_of(Action) {
-  static const std::vector<std::string_view> names{
-      "note", "link", "resolve", "ignore", "reopen", "merge", "unmerge", "split", "unsplit"};
+  static const std::vector<std::string_view> names{"note",    "link",  "resolve", "ignore",
+                                                   "reopen",  "merge", "unmerge", "split",
+                                                   "unsplit", "undo"};
   return names;
 }
 

@@ -17,6 +17,7 @@ enum class Action : std::uint8_t {
   unmerge,
   split,
   unsplit,
+  undo,
 };
 
 const std::vector<std::string_view>& names_of(Action);
@@ -24,9 +25,11 @@ const std::vector<std::string_view>& names_of(Action);
 struct Triaged {
   std::vector<Group> groups;  ///< Those that changed, as they are now.
   Moves moves;
+  std::vector<std::int64_t> entries;  ///< That were added to the history, and can be undone.
 
   static void fields(auto& self, auto& field) {
     field.always("groups", self.groups);
+    field("entries", self.entries);
     Moves::fields(self.moves, field);
   }
 };
@@ -40,6 +43,8 @@ struct Triage {
   std::string text;                   ///< The note, link or fixing release.
   std::vector<std::string> variants;  ///< To split off: ids, or prefixes.
   std::string who;
+  std::vector<std::int64_t> entries;  ///< Of the history, to undo.
+  bool as_seen = false;               ///< Refuses a group that has become part of another.
 
   static void fields(auto& self, auto& field) {
     field("request", self.request);
@@ -47,6 +52,8 @@ struct Triage {
     field("groups", self.groups);
     field("text", self.text);
     field("variants", self.variants);
+    field("entries", self.entries);
+    field("as_seen", self.as_seen);
     field("who", self.who);
   }
 };

@@ -15,14 +15,15 @@ constexpr std::string_view kWord = "crashfold-mark";
 constexpr std::string_view kDefused = "crashfold_mark";
 
 std::string line_of(std::string_view fields, Ink ink) {
+  if (ink == Ink::bare) return fmt::format("{} {}", kWord, fields);
   return ink == Ink::hidden ? fmt::format("<!-- {} {} -->", kWord, fields)
                             : fmt::format("[{} {} ]", kWord, fields);
 }
 
 /// The fields of a line that is a mark, or empty.
 std::string_view fields_of(std::string_view line) {
-  const bool is_mark = (consume(line, "<!-- ") || consume(line, "[")) && consume(line, kWord);
-  return is_mark ? line : "";
+  if (!consume(line, "<!-- ")) consume(line, "[");
+  return consume(line, kWord) ? line : "";
 }
 
 std::string_view field(std::string_view fields, std::string_view name) {

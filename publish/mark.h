@@ -30,7 +30,7 @@ constexpr size_t kMarkSize = 900;
 constexpr size_t kMaxIds = 12;
 
 /// In Markdown, marks are comments. Bugzilla shows them.
-enum class Ink : std::uint8_t { hidden, plain };
+enum class Ink : std::uint8_t { hidden, plain, bare };  // In Jira, brackets would make a link.
 
 /// `text` with `mark`. Whatever in `text` looks like a mark is defused.
 std::string marked(std::string text, const Mark& mark, Ink ink);

@@ -17,7 +17,7 @@ trackers::Address address_in(const TrackerSettings& settings) {
   if (settings.address.empty()) {
     fail(
         "name a tracker with --tracker, CRASHFOLD_TRACKER or `tracker` in the settings file, such "
-        "as github:OWNER/REPO, gitea:https://HOST/OWNER/REPO or bugzilla:https://HOST");
+        "as github:OWNER/REPO, gitlab:https://HOST/GROUP/PROJECT or bugzilla:https://HOST");
   }
   return trackers::parse_address(settings.address);
 }
@@ -58,12 +58,15 @@ Publisher::Publisher(const Settings& settings, Client& store, Options options)
       address_(address_in(settings.tracker)),
       project_(project_of(settings.tracker, address_)),
       session_(session_for(settings.tracker, address_, options_)) {
-  if (address_.kind != Kind::bugzilla && !settings.tracker.fields.empty()) {
-    options_.warn("--tracker-field is for Bugzilla, and is ignored");
+  if (address_.kind != Kind::bugzilla && address_.kind != Kind::jira &&
+      !settings.tracker.fields.empty()) {
+    options_.warn("--tracker-field is for Bugzilla and Jira, and is ignored");
   }
-  const auto open = address_.kind == Kind::github  ? trackers::open_github
-                    : address_.kind == Kind::gitea ? trackers::open_gitea
-                                                   : trackers::open_bugzilla;
+  // In the order of `Kind`.
+  constexpr std::array kOpeners{trackers::open_github, trackers::open_gitea,
+                                trackers::open_bugzilla, trackers::open_gitlab,
+                                trackers::open_jira};
+  const auto open = kOpeners.at(static_cast<size_t>(address_.kind));
   tracker_ = open(session_, address_, {settings.tracker.labels, settings.tracker.fields});
 }
 

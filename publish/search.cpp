@@ -95,7 +95,13 @@ std::optional<Bug> find_bug(trackers::Tracker& tracker, const Identity& identity
   }
   if (!bug) bug = search(tracker, identity);
   for (int step = 0; bug && !bug->duplicate_of.empty() && step < kMaxDuplicates; ++step) {
-    auto original = tracker.get(bug->duplicate_of);
+    std::optional<Bug> original;
+    try {
+      original = tracker.get(bug->duplicate_of);
+    } catch (const trackers::Refused& refused) {
+      // The duplicate is then as near as this user gets.
+      if (refused.code != trackers::kAccessDenied && refused.status != 403) throw;
+    }
     if (!original || has_more_readers(*original, *bug)) break;
     bug = std::move(original);
   }

@@ -34,7 +34,9 @@ Publisher::Visit::Visit(Publisher& publisher, GroupDetail group)
       link_(std::exchange(group_.link, "")),  // A bug needn't link to itself.
       identity_(identity_of(group_, publisher.store_)),
       is_bugzilla_(publisher.address_.kind == trackers::Kind::bugzilla),
-      ink_(is_bugzilla_ ? Ink::plain : Ink::hidden),
+      ink_(is_bugzilla_                                      ? Ink::plain
+           : publisher.address_.kind == trackers::Kind::jira ? Ink::bare
+                                                             : Ink::hidden),
       title_(publisher.exporter_.report(group_, report::Markup::markdown).title),
       mark_{identity_.ids, group_.count, group_.last_seen, digest(title_), publisher.project_} {}
 
@@ -83,7 +85,7 @@ void Publisher::Visit::update(const Bug& bug) {
     did("updated");
     tracker_.retitle(bug, title_);
   }
-  is_bugzilla_ ? append_report(bug, ours) : rewrite_report(bug, ours);
+  ink_ == Ink::hidden ? rewrite_report(bug, ours) : append_report(bug, ours);
   attempt("other machines won't find the bug", [&] { tracker_.mark(bug, identity_.ids); });
 }
 
@@ -220,7 +222,9 @@ void Publisher::Visit::add_bundle(const Bug& bug) {
 }
 
 std::string Publisher::Visit::report_text(size_t others) const {
-  const auto markup = is_bugzilla_ ? report::Markup::bugzilla : report::Markup::markdown;
+  const auto markup = is_bugzilla_        ? report::Markup::bugzilla
+                      : ink_ == Ink::bare ? report::Markup::jira
+                                          : report::Markup::markdown;
   const report::Frames frames = publisher_.options_.frames;
   return marked(publisher_.exporter_.report(group_, markup, frames, kMarkSize + others).body, mark_,
                 ink_);

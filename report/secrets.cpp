@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "proto/text.h"
+#include "report/bare_hosts.h"
 
 namespace crashfold::report {
 namespace {
@@ -48,6 +49,32 @@ bool is_version(Part left, Part numbers, Part right) {
                                     named.occurs_in(left) && !of_network.occurs_in(left));
 }
 
+/// People put capitals, or digits and signs, in passwords. Ports, paths and queues' names lack
+/// them.
+bool looks_like_password(Part value) {
+  static const Pattern plain(
+      R"(^(?:[/.~$<-].*|[\d:.,/]+(?:tcp|udp)?|[a-z_./-]+\d{0,2}|v\d[\w.-]*)$)");
+  return value.size() >= 4 && !plain.occurs_in(value);
+}
+
+/// Where a password may stand, but so may something harmless.
+std::string without_likely_passwords(const std::string& text) {
+  static const Pattern place(
+      R"re((?:^|[\s"'=,(]|jdbc:[\w:]+:)[A-Za-z][\w$#.-]*[/:]([^\s/:@"'<]+)@(?:[/(]|[A-Za-z]|\d+\.\d+\.\d+\.)|)re"
+      R"re((?:^|[\s"'])-[pPwa](?:[ \t]+["']?|["'], ?["'])([^\s"']+)|\bAUTH (?:default )?(\S+))re");
+  static const Pattern abbreviated(
+      R"((?i)(?:[?&;]p|\b(?:pw|pass)|[^/\w]pwd|^pwd)=([^\s"'&;</][^\s"'&;]*))");
+  static const Pattern with_user(R"((?:^|[\s"'])(?:-[uU]|--user(?:name)?)\b)");
+  const bool names_user = with_user.occurs_in(text);
+  const std::string rest = rewrite(text, place, [&](Part value) -> Verdict {
+    const bool follows_flag = before(text, value).ends_with("-p ") && !is_digit(value[0]);
+    const bool hides =
+        looks_like_password(value) || (names_user && follows_flag && value[0] != '<');
+    return hides && !after(text, value).starts_with("@sha256") ? Verdict(kSecret) : std::nullopt;
+  });
+  return rewrite(rest, abbreviated, kSecret);
+}
+
 }  // namespace
 
 std::string rewrite(std::string_view text, const Pattern& pattern, const Replacement& replacement) {
@@ -84,6 +111,13 @@ std::string without_keys(std::string_view text) {
       R"re((?i:{0}|{1})(?:\[\]|@entry)?\\?["']?\s*(?:=>|[:=])\s*(?:0x\w+ (?:<\S*> )?)?)re"
       R"re(\\?(?:"([^"\n]*[^"\n\\])|'([^'\n]+))|<\w*(?i:{0}|{1})>([^<\n]+)</)re",
       kPassword, kToken));
+  // A user and then a password, as arguments or in a database's connection string.
+  static const Pattern after_user(
+      R"re((?i:auth\w*|log[io]n\w*|credentials?\w*|bind\w*)["']?[ =:]*[(\[]\s*\\?["'][^"'\n]*["']\s*,\s*)re"
+      R"re((?:\w+=)?\\?(?:"([^"\n]+)"|'([^'\n]+)')|[\w.-]:([^\s:/"'<]\S*)@(?:tcp|unix)\d?\(|)re"
+      R"re((?i:identified (?:with \w+ )?by|(?:with|set|encrypted) password) ["']([^"'\n]+))re");
+  const std::string unpaired = rewrite(text, after_user, kSecret);
+  text = unpaired;
   return rewrite(text, key, [&](Part value) -> Verdict {
     // A parser's "unexpected token: '}'" is no secret.
     const bool is_grammar =
@@ -114,8 +148,9 @@ std::string without_secrets(std::string_view text) {
       return value.size() < shortest || pointer.occurs_in(value) ? std::nullopt : Verdict(kSecret);
     };
   };
-  return rewrite(rewrite(without_keys(text), password, unless_shorter(1)), token,
-                 unless_shorter(kShortestToken));
+  const std::string named = rewrite(rewrite(without_keys(text), password, unless_shorter(1)), token,
+                                    unless_shorter(kShortestToken));
+  return without_likely_passwords(named);
 }
 
 std::string without_addresses(std::string_view text) {
@@ -125,8 +160,7 @@ std::string without_addresses(std::string_view text) {
   static const Pattern coloned(R"(\w*:\w*:[\w:]*\w)");
   static const Pattern machines(R"(\bip(?:-\d{1,3}){4}\b|NODELIST["']?[=:] ?["']?([^\s"']+))");
   static const Pattern domain(
-      R"((?i)\b(?:https?|tcp|grpcs?|wss?|ssh|s?ftp|hdfs|nfs|redis|postgres(?:ql)?|mysql)://)"
-      R"((?:<secret>@)?([a-z][\w.-]*)|\b((?:[a-z0-9][\w-]*\.)+)"
+      R"((?i)\w(?:://|:@//)(?:[^\s/@]*@)?([a-z][\w.-]*)|\b((?:[a-z0-9][\w-]*\.)+)"
       R"((?:com|org|net|edu|gov|mil|io|ai|local|internal|lan|corp|cluster|cloud|(?:ac|co)\.in|)"
       R"(at|au|be|br|ca|ch|cn|cz|de|dk|es|eu|fi|fr|hk|ie|il|it|jp|kr|nl|no|nz|pl|ru|se|sg|tw|uk|)"
       R"(us|za))(?:[^\w.($-]|\.\s|\.?$))");
@@ -155,7 +189,7 @@ std::string without_addresses(std::string_view text) {
         left.ends_with("//") || left.ends_with('@') || surely_domain.occurs_in(part);
     return is_host && !public_code.occurs_in(part) ? Verdict("<host>") : std::nullopt;
   });
-  return rewrite(no_domain, machines, "<host>");
+  return without_bare_hosts(rewrite(no_domain, machines, "<host>"));
 }
 
 }  // namespace crashfold::report

@@ -33,6 +33,7 @@ std::string sentence(const HistoryEntry& entry) {
           {"unmerge", {"", "undid the merge of {0} into {1}"}},
           {"split", {"split {2} off {0} as {1}", ""}},
           {"unsplit", {"", "undid the split of {0} off {1}"}},
+          {"undo", {"undid {2}", ""}},
           {"moved", {"{2} moved crashes from {1} to {0}", ""}},
           {"forget", {"forgot {2} of its crashes", ""}},
       };

@@ -208,7 +208,8 @@ Moves Service::handle(const ImproveStacks& request) {
 }
 
 GroupDetail Service::handle(const ShowGroup& request) {
-  auto [detail, sample, variant_samples] = store_.group(request.group, kMaxVariants, request.user);
+  auto [detail, sample, variant_samples] =
+      store_.group(request.group, request.all_variants ? SIZE_MAX : kMaxVariants, request.user);
   for (size_t i = 0; i < variant_samples.size(); ++i) {
     const Signature signature = sign(variant_samples[i], rules());
     detail.variants[i].culprit = signature.culprit;

@@ -16,7 +16,9 @@ bool is_web_address(std::string_view text) {
 }
 
 void validate(const Triage& request) {
-  if (request.groups.empty()) fail("name a group. See: crashfold list");
+  if ((request.action == Action::undo) == request.entries.empty())
+    fail("\"undo\" takes the history's entries, and no other action does");
+  if (request.groups.empty() && request.entries.empty()) fail("name a group. See: crashfold list");
   if (request.text.size() > kMaxTextBytes) {
     fail("that text has {} bytes, and the limit is {}", request.text.size(), kMaxTextBytes);
   }

@@ -17,7 +17,7 @@ struct TrackerSettings {
   std::string token_file;
   std::string ca_file;
   std::vector<std::string> labels;
-  std::map<std::string, std::string> fields;  ///< Of a new bug in Bugzilla.
+  std::map<std::string, std::string> fields;  ///< Of a new bug in Bugzilla or Jira.
   std::chrono::seconds patience{300};         ///< For rate limits, in all.
 };
 

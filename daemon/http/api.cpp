@@ -32,9 +32,10 @@ void ask(Call& call, std::string request) {
 
 /// Responds with what `write` makes of the group, which has the source that the caller may see.
 void describe(Call& call, std::function<std::string(GroupDetail)> write) {
-  call.request.target.query.expect_no_more();
-  call.answer_with(store::Access::read, [request = to_json(ShowGroup{.group = call.part}),
-                                         write = std::move(write)](
+  Query& query = call.request.target.query;
+  const ShowGroup show{.group = call.part, .all_variants = query.take_switch("all_variants")};
+  query.expect_no_more();
+  call.answer_with(store::Access::read, [request = to_json(show), write = std::move(write)](
                                             Service& service, const Caller& caller, const Work&) {
     return write(from_json<GroupDetail>(service.handle_json(request, caller))) + '\n';
   });
@@ -62,7 +63,8 @@ Filter take_filter(Query& query) {
                 .programs = query.take_all("program"),
                 .tests = query.take_all("test"),
                 .builds = query.take_all("build"),
-                .steps = query.take_all("step")};
+                .steps = query.take_all("step"),
+                .words = query.take_all("word")};
   if (const std::string since = query.take("since"); !since.empty()) {
     filter.since = parse_when("since", since);
   }
@@ -110,7 +112,8 @@ void triage(Call& call) {
   const std::string body(Transcoder(call.request.body).convert(call.request.body));
   auto request = from_json<Triage>(body);
   // A misnamed release would be dropped, and every later crash taken for a regression.
-  constexpr std::array kFields{"action", "groups", "text", "variants", "who", "request"};
+  constexpr std::array kFields{"action", "groups",  "text",    "variants",
+                               "who",    "request", "entries", "as_seen"};
   const std::vector<std::string> given = trackers::Document::parse(body).value().keys();
   for (const std::string& name : given) {
     if (std::ranges::count(kFields, name) > 0) continue;

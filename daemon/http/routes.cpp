@@ -58,7 +58,8 @@ void Call::answer_with(store::Access access, Job::Task task, std::string_view ty
 }
 
 Routed route_for(const Request& request, const Guard& guard) {
-  const std::string& path = request.target.path;
+  std::string path = request.target.path;
+  if (path.size() > 1 && path.ends_with('/')) path.pop_back();
   for (const Route& route : kRoutes) {
     const auto part = fit(route.path, path);
     if (!part) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "proto/pattern.h"
 #include "proto/text.h"
 #include "remote/http.h"
 
@@ -10,8 +11,8 @@ namespace {
 
 constexpr std::string_view kGitHub = "https://github.com";
 constexpr std::string_view kForms =
-    "github:OWNER/REPO, github:https://HOST/OWNER/REPO, gitea:https://HOST/OWNER/REPO or "
-    "bugzilla:https://HOST";
+    "github:OWNER/REPO, github:https://HOST/OWNER/REPO, gitea:https://HOST/OWNER/REPO, "
+    "gitlab:https://HOST/GROUP/PROJECT, jira:https://HOST/browse/KEY or bugzilla:https://HOST";
 
 bool is_name(std::string_view name) {
   return !name.empty() &&
@@ -37,8 +38,31 @@ std::string take_repository(std::string_view& path) {
   return repository;
 }
 
+/// Groups nest, so all of `path` is the project's.
+std::string take_gitlab_project(std::string_view& path) {
+  std::string_view project = path.substr(0, path.find("/-/"));
+  drop_suffix(project, ".git");
+  const auto parts = split(project, '/');
+  if (parts.size() < 3 || !std::ranges::all_of(std::span(parts).subspan(1), is_name))
+    fail("the tracker's URL names no project. Write {}", kForms);
+  path = {};
+  return std::string(project.substr(1));
+}
+
+/// Takes "/browse/KEY" or "/projects/KEY" off `path`.
+std::string take_jira_project(std::string_view& path) {
+  static const Pattern project(
+      R"((?:/jira/(?:software|core)(?:/c)?)?/(?:browse|projects)/([A-Z][A-Z0-9_]*)(?:[/-].*)?$)");
+  const Match found = project.search(path);
+  if (!found) fail("the tracker's URL names no project. Write {}", kForms);
+  path = path.substr(0, found.start);
+  return std::string(found[1]);
+}
+
 std::string api_of(Kind kind, const std::string& site) {
   if (kind == Kind::bugzilla) return site + "/rest";
+  if (kind == Kind::gitlab) return site + "/api/v4";
+  if (kind == Kind::jira) return site + "/rest/api/2";
   if (kind == Kind::gitea) return site + "/api/v1";
   // Enterprise Cloud has a host for its API, as github.com does. Enterprise Server has a path.
   const bool is_hosted = site == kGitHub || site.ends_with(".ghe.com");
@@ -52,6 +76,10 @@ Address parse_address(std::string_view text) {
   text = trim(text);
   if (consume(text, "gitea:")) {
     address.kind = Kind::gitea;
+  } else if (consume(text, "gitlab:")) {
+    address.kind = Kind::gitlab;
+  } else if (consume(text, "jira:")) {
+    address.kind = Kind::jira;
   } else if (consume(text, "bugzilla:")) {
     address.kind = Kind::bugzilla;
   } else if (!consume(text, "github:") && !text.starts_with(fmt::format("{}/", kGitHub))) {
@@ -72,6 +100,10 @@ Address parse_address(std::string_view text) {
   path.remove_prefix(std::min(url.find('/', url.find("//") + 2), url.size()));
   if (address.kind == Kind::bugzilla) {
     drop_suffix(path, "/rest") || drop_suffix(path, "/index.cgi");
+  } else if (address.kind == Kind::gitlab) {
+    address.repository = take_gitlab_project(path);
+  } else if (address.kind == Kind::jira) {
+    address.repository = take_jira_project(path);
   } else {
     address.repository = take_repository(path);
   }

@@ -3,7 +3,6 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <boost/beast/core/detail/base64.hpp>
 
 #include "proto/text.h"
 #include "remote/trackers/tracker.h"
@@ -20,6 +19,8 @@ constexpr std::string_view kNoSuchBug = "101";
 constexpr std::string_view kLoginRequired = "410";
 constexpr std::string_view kAnonymousLookUp = "505";
 constexpr std::string_view kNoSuchObject = "51";
+constexpr std::string_view kUserIsHidden = "304";
+constexpr std::string_view kOtherLoginWanted = "32000";
 
 std::string token_of(const std::string& marker) { return fmt::format("[crashfold:{}]", marker); }
 
@@ -28,13 +29,6 @@ std::string with_tokens(std::string whiteboard, const Texts& markers) {
     if (!contains(whiteboard, token_of(marker))) whiteboard += token_of(marker);
   }
   return whiteboard;
-}
-
-std::string base64(const std::string& data) {
-  namespace codec = boost::beast::detail::base64;
-  std::string text(codec::encoded_size(data.size()), 0);
-  codec::encode(text.data(), data.data(), data.size());
-  return text;
 }
 
 class Bugzilla : public Tracker {
@@ -85,16 +79,20 @@ class Bugzilla : public Tracker {
     return bug;
   }
 
-  Texts search(const std::string& marker) override { return recent({marker}); }
-
-  /// Finds the old ones too. A marker is on a bug or two, far from the limit of one answer.
-  Texts recent(const Texts& markers) override {
-    std::string path =
-        "/bug?include_fields=id&product=" + http::escape(defaults_.fields["product"]);
-    for (const std::string& marker : markers)
-      path += "&whiteboard=" + http::escape(token_of(marker));
+  /// A marker is on a bug or two, far from the limit of one answer.
+  Texts search(const std::string& marker) override {
+    const std::string path =
+        fmt::format("/bug?include_fields=id&product={}&whiteboard={}",
+                    http::escape(defaults_.fields["product"]), http::escape(token_of(marker)));
     Texts ids;
     for (const Document& bug : api().get(path)["bugs"].items()) ids.push_back(bug["id"].text());
+    return ids;
+  }
+
+  /// One search each, since a search for several finds only a bug that has them all.
+  Texts recent(const Texts& markers) override {
+    Texts ids;
+    for (const std::string& marker : markers) std::ranges::move(search(marker), back_inserter(ids));
     return ids;
   }
 
@@ -183,14 +181,17 @@ class Bugzilla : public Tracker {
   /// server's access log, but 5.0 and 5.2 ignore it, and would answer as to a stranger.
   Session& api() {
     if (knows_manners_) return session_;
-    session_.manners.headers = {{"Accept", "application/json"},
-                                {"X-BUGZILLA-API-KEY", session_.options().token}};
-    if (!is_logged_in()) {
-      session_.manners.token_parameter = "Bugzilla_api_key";
-      if (!is_logged_in()) throw Unusable(session_.options().api + " doesn't accept the API key");
+    const std::string& key = session_.options().token;
+    const http::Header json{"Accept", "application/json"};
+    for (const Session::Manners& manners :
+         {Session::Manners{{json, {"X-BUGZILLA-API-KEY", key}}},
+          Session::Manners{{json, {"Authorization", "Bearer " + key}}},  // Red Hat's
+          Session::Manners{{json}, "Bugzilla_api_key"}}) {
+      session_.manners = manners;
+      knows_manners_ = is_logged_in();
+      if (knows_manners_) return session_;
     }
-    knows_manners_ = true;
-    return session_;
+    throw Unusable(session_.options().api + " doesn't accept the API key");
   }
 
   /// Only those who are may look a user up by id.
@@ -199,8 +200,10 @@ class Bugzilla : public Tracker {
       session_.get("/user?ids=1&include_fields=id");
       return true;
     } catch (const Refused& refused) {
-      if (refused.code == kLoginRequired || refused.code == kAnonymousLookUp) return false;
-      if (refused.code == kNoSuchObject) return true;
+      if (refused.code == kLoginRequired || refused.code == kAnonymousLookUp ||
+          refused.code == kOtherLoginWanted)
+        return false;
+      if (refused.code == kNoSuchObject || refused.code == kUserIsHidden) return true;
       throw Unusable(refused.what());
     }
   }

@@ -113,8 +113,18 @@ class Forge : public Tracker {
  protected:
   virtual void add_labels(Document& issue) = 0;
 
-  [[nodiscard]] std::string repository() const { return "/repos/" + address_.repository; }
-  [[nodiscard]] std::string issues() const {
+  /// "OWNER/NAME", as it is now. GitHub redirects from an old name, but its search doesn't.
+  const std::string& name() {
+    if (address_.kind == Kind::github && !knows_name_) {
+      const std::string present = session_.get("/repos/" + address_.repository)["full_name"].text();
+      if (!present.empty()) address_.repository = present;
+      knows_name_ = true;
+    }
+    return address_.repository;
+  }
+
+  std::string repository() { return "/repos/" + name(); }
+  std::string issues() {
     // To GitHub, `type` is something else.
     return fmt::format("{}/issues?state=all&{}{}", repository(), kFullPage,
                        address_.kind == Kind::gitea ? "&type=issues" : "");
@@ -143,6 +153,8 @@ class Forge : public Tracker {
     }
     return bug;
   }
+
+  bool knows_name_ = false;
 };
 
 class GitHub : public Forge {
@@ -150,7 +162,7 @@ class GitHub : public Forge {
   using Forge::Forge;
 
   Texts search(const std::string& marker) override {
-    const auto query = fmt::format("{} repo:{} is:issue", marker, address_.repository);
+    const auto query = fmt::format("{} repo:{} is:issue", marker, name());
     Texts ids;
     const auto take = [&](const Document& page) {
       for (const Document& issue : page["items"].items()) add_id(issue, ids);

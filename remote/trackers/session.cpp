@@ -1,5 +1,6 @@
 #include "remote/trackers/session.h"
 
+#include <boost/beast/core/detail/base64.hpp>
 #include <thread>
 
 #include "proto/text.h"
@@ -49,6 +50,13 @@ std::string_view advice_for(int status) {
 }
 
 }  // namespace
+
+std::string base64(const std::string& data) {
+  namespace codec = boost::beast::detail::base64;
+  std::string text(codec::encoded_size(data.size()), 0);
+  codec::encode(text.data(), data.data(), data.size());
+  return text;
+}
 
 Session::Session(Options options)
     : options_(std::move(options)),
@@ -154,6 +162,13 @@ void Session::reject(const http::Request& request, const http::Response& respons
       if (!part.text().empty()) said += ", " + part.text();
     }
   }
+  // Jira's, and GitLab's for each field.
+  for (const Document& error : body["errorMessages"].items()) said += ' ' + error.text();
+  for (const Document& fields : {body["errors"], body["message"]}) {
+    for (const std::string& name : fields.keys())
+      said += fmt::format(" {}: {}", name, fields[name].json());
+  }
+  said = std::string(trim(said));
   for (size_t at = 0; (at = said.find(options_.token)) != std::string::npos;) {
     said.replace(at, options_.token.size(), "…");
   }

@@ -27,6 +27,8 @@ struct Unsettled : Unusable {
   using Unusable::Unusable;
 };
 
+std::string base64(const std::string& data);
+
 /// A write that a dry run held back. It has no token.
 struct Withheld {
   std::string method;

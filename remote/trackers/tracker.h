@@ -56,7 +56,7 @@ class Tracker {
                      const std::vector<std::string>& markers) = 0;
   /// Lets `search` find the bug by `markers`, where its texts don't do so.
   virtual void mark(const Bug& /*bug*/, const std::vector<std::string>& /*markers*/) {}
-  /// Replaces the text with `comment`'s id. Bugzilla can't.
+  /// Replaces the text with `comment`'s id. Bugzilla and Jira aren't asked to.
   virtual void edit(const Bug& bug, const Comment& comment) = 0;
   virtual void retitle(const Bug& bug, const std::string& title) = 0;
   virtual void comment(const Bug& bug, const std::string& text) = 0;
@@ -73,12 +73,17 @@ class Tracker {
   virtual void detach(const Bug& /*bug*/, const Attachment& /*attachment*/) {}
 };
 
+/// The code of Bugzilla's refusal to show a restricted bug.
+constexpr std::string_view kAccessDenied = "102";
+
 /// The id of a bug that a dry run didn't file.
 constexpr const char* kUnfiled = "NEW";
 
 // Each uses `session` for as long as it lives, and sends nothing until it is called.
 std::unique_ptr<Tracker> open_github(Session& session, const Address& address, Defaults defaults);
 std::unique_ptr<Tracker> open_gitea(Session& session, const Address& address, Defaults defaults);
+std::unique_ptr<Tracker> open_gitlab(Session& session, const Address& address, Defaults defaults);
+std::unique_ptr<Tracker> open_jira(Session& session, const Address& address, Defaults defaults);
 std::unique_ptr<Tracker> open_bugzilla(Session& session, const Address& address, Defaults defaults);
 
 }  // namespace crashfold::trackers

@@ -339,6 +339,7 @@ ALTER TABLE stacks ADD COLUMN origin INTEGER NOT NULL DEFAULT 0;  -- see store/r
 ALTER TABLE stacks ADD COLUMN owner TEXT NOT NULL DEFAULT '';
 ALTER TABLE samples ADD COLUMN program TEXT NOT NULL DEFAULT '';
 ALTER TABLE samples ADD COLUMN builds TEXT NOT NULL DEFAULT '';  -- each build id's start, after a blank
+ALTER TABLE samples ADD COLUMN said TEXT NOT NULL DEFAULT '';  -- how it died, for searches
 CREATE INDEX contexts_by_job ON contexts (job);
 
 -- The occurrences that came from cores, whose keys say nothing of their times.
@@ -365,8 +366,8 @@ void finish_version_3(Connection& db) {
     if (!crash.other_stacks.empty()) index_names(db, stack, names_in(crash));
     db.run("UPDATE stacks SET origin = $2 WHERE id = $1", stack,
            static_cast<int>(origin_of(received)));
-    db.run("UPDATE samples SET program = $2, builds = $3 WHERE stack = $1", stack,
-           file_name(crash.program), builds_of(crash));
+    db.run("UPDATE samples SET program = $2, builds = $3, said = $4 WHERE stack = $1", stack,
+           file_name(crash.program), builds_of(crash), said_by(crash));
   }
 }
 

@@ -131,6 +131,27 @@ Texts signal_names(const Texts& signals) {
   return names;
 }
 
+IdSet stacks_with_word(Connection& db, const std::string& word) {
+  IdSet found = stacks_naming(db, word);
+  const Texts lower{valid_utf8(lower_case(word))};
+  found.merge(find_any(db, "SELECT stack FROM samples WHERE replace(said, $1, '') <> said", lower));
+  constexpr size_t kShortestId = 4;
+  if (word.size() >= kShortestId && std::ranges::all_of(word, is_hex))
+    found.merge(find_any(db, "SELECT id FROM stacks WHERE group_id LIKE $1 || '%'", lower));
+  const size_t colon = word.rfind(':');
+  const auto line =
+      colon == std::string::npos ? std::nullopt : parse_number(word.substr(colon + 1));
+  if (!line) return found;
+  for (const Id stack : stacks_naming(db, word.substr(0, colon))) {
+    const auto json =
+        db.value<std::string>("SELECT signature FROM samples WHERE stack = $1", stack);
+    const Place culprit = from_json<Signature>(json.value_or("{}")).culprit;
+    if (lower_case(fmt::format("{}:{}", culprit.file, culprit.line)).ends_with(lower.front()))
+      found.insert(stack);
+  }
+  return found;
+}
+
 Ids find_stacks(Connection& db, const Filter& filter) {
   check_statuses(filter.statuses);
   Texts modules;
@@ -161,6 +182,9 @@ Ids find_stacks(Connection& db, const Filter& filter) {
   }
   for (const std::string& part : filter.frames) {
     if (!part.empty()) narrow(stacks, stacks_naming(db, part));
+  }
+  for (const std::string& word : filter.words) {
+    if (!word.empty()) narrow(stacks, stacks_with_word(db, word));
   }
   if (!filter.new_in.empty()) narrow(stacks, find_new_stacks(db, filter));
   return stacks;

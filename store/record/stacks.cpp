@@ -52,10 +52,11 @@ void write_description(Connection& db, IndexWriter& index, Id stack, const Crash
   Signature brief = signature;
   brief.verdicts.clear();
   db.run(
-      R"(INSERT INTO samples (stack, signal, signature, program, builds) VALUES ($1, $2, $3, $4, $5)
-            ON CONFLICT (stack) DO UPDATE SET signal = $2, signature = $3, builds = $5)",
+      R"(INSERT INTO samples (stack, signal, signature, program, builds, said)
+            VALUES ($1, $2, $3, $4, $5, $6)
+            ON CONFLICT (stack) DO UPDATE SET signal = $2, signature = $3, builds = $5, said = $6)",
       stack, symbolized.signal, to_json(brief), file_name(symbolized.program),
-      builds_of(symbolized));
+      builds_of(symbolized), said_by(symbolized));
   write_modules(db, stack, symbolized, signature);
   index_stack(db, index, stack, symbolized, signature);
 }
@@ -75,6 +76,15 @@ std::string builds_of(const Crash& crash) {
     if (!frame.build_id.empty() && !contains(builds, word)) builds += word;
   }
   return builds;
+}
+
+std::string said_by(const Crash& crash) {
+  constexpr size_t kMostBytes = 500;
+  std::string said = fmt::format("{} {} {} {} {}", crash.signal, crash.fault, crash.exception,
+                                 crash.assertion, crash.message)
+                         .substr(0, kMostBytes);
+  std::ranges::replace(said, '\0', ' ');
+  return valid_utf8(lower_case(said));
 }
 
 std::string merged_into(Connection& db, std::string group) {

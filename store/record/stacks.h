@@ -27,6 +27,9 @@ constexpr size_t kBuildDigits = 10;
 /// The start of the build id of each module on the crashing stack, each after a blank.
 std::string builds_of(const Crash& crash);
 
+/// The start of its signal, exception and message, in lower case.
+std::string said_by(const Crash& crash);
+
 /// The group that `group` is merged into, through any number of merges, else itself. Only reads.
 std::string merged_into(Connection& db, std::string group);
 

@@ -8,6 +8,7 @@
 #include "store/store.h"
 #include "store/triage/history.h"
 #include "store/triage/overrides.h"
+#include "store/triage/undoing.h"
 
 namespace crashfold {
 namespace {
@@ -23,6 +24,8 @@ class Triager {
 
   Groups act_on(const std::string& id) {
     const std::string group = store::current_id(db_, id);
+    if (request_.as_seen && group != id)
+      fail("{:.12} has become part of {:.12} meanwhile, so nothing was done", id, group);
     switch (request_.action) {
       case Action::merge:
         return merge(group, store::current_id(db_, store::full_id(db_, request_.groups.front())));
@@ -37,16 +40,41 @@ class Triager {
     }
   }
 
+  /// Undoes that very entry, or nothing.
+  Groups undo(Id id) {
+    HistoryEntry entry{.id = id};
+    if (!db_.query("SELECT action, group_id, other FROM history WHERE id = $1", id)
+             .next(entry.action, entry.group, entry.other))
+      fail("the history has no entry {}", id);
+    if (entry.action == "merge") {
+      if (db_.value<bool>("SELECT 1 FROM merges WHERE entry = $1", id)) return take_apart(id);
+    } else if (entry.action == "split") {
+      if (db_.value<bool>("SELECT 1 FROM splits WHERE home = $1", entry.other))
+        return unsplit(entry.other, store::current_id(db_, entry.group));
+    } else if (!store::is_decision(entry.action)) {
+      fail("only a merge, a split or a change of status can be undone");
+    } else if (const auto before = store::standing_before(db_, entry)) {
+      store::set_standing(db_, entry.group, *before);
+      record(Action::undo, entry.group, "", store::undoing(entry));
+      return {entry.group};
+    }
+    fail("that has been undone or overruled already");
+  }
+
   [[nodiscard]] const Moves& moves() const { return moves_; }
+  [[nodiscard]] const std::vector<Id>& undoable() const { return undoable_; }
 
  private:
-  Id record(const std::string& group, const std::string& other, const std::string& text) {
+  Id record(Action action, const std::string& group, const std::string& other,
+            const std::string& text) {
     const Id entry = store::add_entry(db_, {.who = request_.who,
-                                            .action = std::string(name_of(request_.action)),
+                                            .action = std::string(name_of(action)),
                                             .group = group,
                                             .other = other,
                                             .text = text});
     if (!other.empty()) store::share_entry(db_, entry, other);
+    if (action == Action::merge || action == Action::split || store::is_decision(name_of(action)))
+      undoable_.push_back(entry);
     return entry;
   }
 
@@ -60,7 +88,7 @@ class Triager {
       store::note_release(db_, request_.text, now());
     }
     store::set_standing(db_, group, standing);
-    record(group, "", request_.text);
+    record(request_.action, group, "", request_.text);
     return {group};
   }
 
@@ -81,7 +109,7 @@ class Triager {
   Groups merge(const std::string& source, const std::string& target) {
     if (source == target) return {target};
     db_.run("INSERT INTO merges (source, target, entry) VALUES ($1, $2, $3)", source, target,
-            record(source, target, ""));
+            record(Action::merge, source, target, ""));
     db_.run("UPDATE groups SET link = $2 WHERE id = $1 AND link = ''", target,
             store::standing_of(db_, source).link);
     return replace(source);
@@ -89,19 +117,20 @@ class Triager {
 
   /// The merge that `id` was the source of, else the latest that made `group` what it is.
   Groups unmerge(const std::string& id, const std::string& group) {
-    Id entry = 0;
-    std::string source;
-    std::string target;
     auto latest = db_.value<Id>("SELECT entry FROM merges WHERE source = $1", id);
     if (!latest) {
       latest =
           db_.value<Id>("SELECT entry FROM merges WHERE target = $1 ORDER BY entry DESC", group);
     }
     if (!latest) fail("nothing is merged into {0}. See its history: crashfold show {0}", id);
+    return take_apart(*latest);
+  }
+
+  Groups take_apart(Id entry) {
     std::set<std::string> holders;
-    for (auto rows = db_.query(
-             "SELECT entry, source, target FROM merges WHERE entry = $1 ORDER BY source", *latest);
-         rows.next(entry, source, target);) {
+    std::string target;
+    for (auto rows = db_.query("SELECT target FROM merges WHERE entry = $1", entry);
+         rows.next(target);) {
       holders.insert(store::merged_into(db_, target));
     }
     db_.run("DELETE FROM merges WHERE entry = $1", entry);
@@ -110,9 +139,15 @@ class Triager {
       for (const std::string& place : replace(holder)) {
         places.push_back(place);
         if (place == holder) continue;
-        if (store::stacks_in(db_, holder).empty()) store::share_history(db_, holder, place);
+        if (store::stacks_in(db_, holder).empty()) {
+          store::share_history(db_, holder, place);
+        } else {  // Or it would go on saying that some of its crashes have moved.
+          db_.run(R"(DELETE FROM former_members WHERE group_id = $1
+                     AND stack IN (SELECT id FROM stacks WHERE group_id = $2))",
+                  holder, place);
+        }
         store::share_notes_after(db_, entry, holder, place);
-        record(place, holder, "");
+        record(Action::unmerge, place, holder, "");
         return_link(holder, store::standing_of(db_, place).link);
       }
     }
@@ -161,7 +196,7 @@ class Triager {
             home, group, *variants.begin());
     for (const HistoryEntry& old : store::history_of(db_, group))
       store::share_entry(db_, old.id, home);
-    const Id entry = record(group, home, names);
+    const Id entry = record(Action::split, group, home, names);
     for (const std::string& variant : variants) {
       db_.run(R"(INSERT INTO splits (signature_group, variant, entry, home)
                  SELECT DISTINCT signature_group, variant, $3, $4 FROM stacks
@@ -191,13 +226,14 @@ class Triager {
     store::retarget_merges(db_, *home, heir);
     replace(holder);
     store::share_history(db_, *home, heir);
-    record(*home, heir, "");
+    record(Action::unsplit, *home, heir, "");
     return {store::merged_into(db_, heir)};
   }
 
   store::Connection& db_;
   const Triage& request_;
   Moves moves_;
+  std::vector<Id> undoable_;
 };
 
 }  // namespace
@@ -206,6 +242,7 @@ Triaged Store::triage(const Triage& request) {
   store::Transaction transaction(db_, store::Access::write);
   std::vector<std::string> ids;
   for (const std::string& prefix : request.groups) {
+    if (request.action == Action::undo) break;
     std::string id = store::full_id(db_, prefix);
     if (std::ranges::count(ids, id) == 0) ids.push_back(std::move(id));
   }
@@ -214,7 +251,11 @@ Triaged Store::triage(const Triage& request) {
   for (const std::string& id : ids) {
     for (std::string& group : triager.act_on(id)) changed.push_back(std::move(group));
   }
-  Triaged result;
+  for (const Id entry :
+       std::set<Id, std::greater<>>(request.entries.begin(), request.entries.end())) {
+    for (std::string& group : triager.undo(entry)) changed.push_back(std::move(group));
+  }
+  Triaged result{.entries = triager.undoable()};
   result.moves.add(triager.moves());
   if (request.action == Action::merge && result.moves.moves.empty()) {
     fail("those are one group already: {}", changed.front());

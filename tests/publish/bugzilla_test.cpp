@@ -56,6 +56,30 @@ TEST_CASE("Bugzilla: the key stays out of URLs where a header will do, and out o
   CHECK(!contains(tracker.state(".log[]"), "s3cr3t"));
 }
 
+TEST_CASE("Bugzilla: Red Hat's takes a bearer token, and may hide its users") {
+  const Bugzilla tracker;
+  tracker.edit(".only_bearer = true | .hides_users = true");
+  CHECK(tracker.publishes("$a") == "filed");
+  CHECK(!contains(tracker.state(".log[]"), "s3cr3t"));
+}
+
+TEST_CASE("Bugzilla: a duplicate of a restricted bug stays the group's bug") {
+  const Bugzilla tracker;
+  tracker.does("crashfold publish $a $b");
+  tracker.resolve("DUPLICATE");
+  tracker.edit(".bugs[0].dupe_of = 2 | .bugs[1].restricted = true");
+  CHECK(tracker.publishes("$a") == "unchanged");
+}
+
+TEST_CASE("Bugzilla: a merged group finds the bug that has only one of its ids") {
+  const Bugzilla tracker;
+  tracker.does(
+      "crashfold publish $b; elsewhere crash; elsewhere crash other; elsewhere crashfold merge $a "
+      "$b");
+  CHECK(tracker.publishes("$a", "elsewhere") == "updated");
+  CHECK(tracker.state(".bugs | length") == "1");
+}
+
 TEST_CASE("Bugzilla: lost answers and a race repeat nothing") {
   const Bugzilla tracker;
   tracker.edit(R"(.faults = [{on: "POST /bugs/rest/bug", lost: true},

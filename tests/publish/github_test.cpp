@@ -47,6 +47,15 @@ TEST_CASE("GitHub: a second machine finds the bug, before the index has it and l
   CHECK(hub.writes() == "2");
 }
 
+TEST_CASE("GitHub: an old bug is found under a repository's old name") {
+  const GitHub hub;
+  hub.does("crashfold publish $a; elsewhere crash");
+  hub.add_issues(4);
+  hub.edit(R"(.issues[] += {created_at: "2020-01-01T00:00:00Z", indexed: true})");
+  hub.publishes("$a --tracker github:$url/acme/old", "elsewhere");
+  CHECK(hub.state(".issues | length") == "5");
+}
+
 TEST_CASE("GitHub: neither a lost answer nor a race leaves two bugs") {
   const GitHub hub;
   hub.edit(R"(.faults = [{on: "POST", lost: true}])");

@@ -1,7 +1,7 @@
 """Bugzilla's bugs, after its REST reference.
 
-Like 5.0, it ignores a key in a header, unless a test sets `reads_header`. Its bugs are private, so
-a stranger's search finds nothing.
+Like 5.0, it ignores a key in a header, unless a test sets `reads_header`, or `only_bearer` for
+Red Hat's way. Its bugs are private, so a stranger's search finds nothing.
 """
 
 import base64
@@ -20,6 +20,10 @@ def is_logged_in(state: Json, request: Request) -> bool:
     key = request.body.get("Bugzilla_api_key", request.query.get("Bugzilla_api_key", [""])[0])
     if not key and state.get("reads_header"):
         key = request.headers.get("x-bugzilla-api-key")
+    if state.get("only_bearer"):
+        if key:
+            raise error(400, 32000, "Use the Authorization header.")
+        key = request.headers.get("authorization", "").removeprefix("Bearer ")
     if key and key != TOKEN:
         raise error(400, 306, f"The API key you specified, {key}, is invalid.")
     return bool(key)
@@ -84,13 +88,15 @@ def route(state: Json, request: Request) -> Answer:
         return Answer(200, "<html>Welcome</html>")
     path = request.path.split("/")[3:]
     logged_in = is_logged_in(state, request)
+    if path == ["user"] and logged_in and state.get("hides_users"):
+        return error(400, 304, "You are not authorized to see this user.")
     if path == ["user"]:
         return Answer(200, {"users": []}) if logged_in else error(401, 505, "Log in to use ids.")
     if path == ["bug"] and request.method == "GET":
         return Answer(200, {"bugs": [
             {"id": bug["id"]} for bug in bugs
             if logged_in and bug["product"] in request.query["product"]
-            and any(part in bug["whiteboard"] for part in request.query["whiteboard"])]})
+            and all(part in bug["whiteboard"] for part in request.query["whiteboard"])]})
     if not logged_in:
         return error(401, 410, "You must log in before using this part of Bugzilla.")
     if path == ["field", "bug", "bug_status"]:
@@ -104,6 +110,8 @@ def route(state: Json, request: Request) -> Answer:
         return Answer(200, {"attachments": [{"id": file["id"]}]})
     if int(path[1]) > len(bugs):
         return error(404, 101, f"Bug #{path[1]} does not exist.")
+    if bugs[int(path[1]) - 1].get("restricted"):
+        return error(401, 102, f"You are not authorized to access bug #{path[1]}.")
     return one_bug(bugs[int(path[1]) - 1], request, "".join(path[2:]))
 
 

@@ -67,6 +67,11 @@ def route(state: Json, request: Request) -> Answer:
         return Answer(401, {"message": "Bad credentials"})
     if request.path == "/api/v3/search/issues":
         return search(issues, request)
+    if request.path.startswith("/api/v3/repos/acme/old"):
+        renamed = {"Location": request.origin + request.path.replace("acme/old", "acme/mesh")}
+        return Answer(301 if request.method == "GET" else 307, {"message": "Moved"}, renamed)
+    if named := re.fullmatch(r"/api/v3/repos/(acme/(?:mesh|core))", request.path):
+        return Answer(200, {"full_name": named[1]})
     match = re.fullmatch(r"/api/v3/repos/(acme/(?:mesh|core))/issues/?(.*)", request.path)
     if not match:
         return Answer(404, {"message": "Not Found"})

@@ -63,7 +63,7 @@ def serve(route: Callable[[Json, Request], Answer], start: Json) -> None:
             request = Request(self.command, f"http://{self.headers['Host']}", url.path,
                               urllib.parse.parse_qs(url.query),
                               {name.lower(): value for name, value in self.headers.items()},
-                              json.loads(body) if is_json else {})
+                              json.loads(body) if is_json else {"raw": body.decode("latin-1")})
             with open("state.json") as file:
                 state = json.load(file)
             line = f"{self.command} {self.path}"
@@ -82,7 +82,7 @@ def serve(route: Callable[[Json, Request], Answer], start: Json) -> None:
             self.end_headers()
             self.wfile.write(text.encode())
 
-        do_GET = do_POST = do_PUT = do_PATCH = answer
+        do_DELETE = do_GET = do_POST = do_PUT = do_PATCH = answer
 
     save({"log": [], "faults": [], **start})
     server = http.server.HTTPServer(("127.0.0.1", 0), Handler)
