@@ -33,10 +33,10 @@ def run(command: list[str], stdin: Path, stdout: Path) -> Cost:
         return Cost(seconds, int(peak.read()) / 1024)
 
 
-def print_table(title: str, costs: dict[str, Cost]) -> None:
+def print_table(title: str, costs: dict[str, Cost], clock: str = "Wall time") -> None:
     """A Markdown table, with each cost also as a multiple of the first row's."""
     ours = next(iter(costs.values()))
-    print(f"\n| {title} | Wall time | Ratio | Peak memory | Ratio |\n|---|--:|--:|--:|--:|")
+    print(f"\n| {title} | {clock} | Ratio | Peak memory | Ratio |\n|---|--:|--:|--:|--:|")
     for name, cost in costs.items():
         print(f"| {name} | {cost.seconds * 1000:,.0f} ms | {cost.seconds / ours.seconds:.1f}× "
               f"| {cost.megabytes:,.0f} MB | {cost.megabytes / ours.megabytes:.1f}× |", flush=True)

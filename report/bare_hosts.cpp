@@ -48,8 +48,10 @@ std::string without_numbered(const std::string& line) {
 std::string without_bare_hosts(const std::string& text) {
   static const Pattern announced(
       R"((?i)(?:UnknownHost\w*: |\blookup |ENOTFOUND |EAI_AGAIN |resolve host(?:name)?:? |)"
+      R"(getaddrinfo for |\b(?:mysql|psql|pg_|redis-cli|mongo).{0,200}?["' ]-h["', ]*|)"
+      R"(\b(?:pdsh|ssh|scp|rsync) ?[\w.-]*@|connect\w* from "[^"]*" to "|)"
       R"(unknown host:? |(?:data source|server)=(?:tcp:)?|@tcp\d?\(|<secret>@(?://)?|)"
-      R"((?:host ?(?:name)?|resolve|server(?: at| on)?|connect(?:ing|ion)? to)[ :=(]*["'])([a-z][\w.-]*\w))");
+      R"((?:host ?(?:name)?|resolve|server(?: at| on)?|connect(?:ing|ion)? (?:to|from))[ :=(]*["'])([a-z][\w.-]*\w))");
   static const Pattern prose(
       R"((?i)^(?:failed|failure|error|of|for|in|on|table|the|is|was|\w+\.h)$)");
   const std::string rest = rewrite(text, announced, [](std::string_view word) {

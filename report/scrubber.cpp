@@ -21,6 +21,8 @@ enum class Sort : std::uint8_t {
   ours,
   code,
   signature,
+  kind,  ///< This and the next may be cut out of a message.
+  message_file,
   label,
   link,
   file,
@@ -42,7 +44,9 @@ Sort sort_of(Text field) {
     add(Sort::signature, "signature");
     add(Sort::link, "link");
     add(Sort::label, "project projects release releases fixed_in");
-    add(Sort::file, "file message_file");
+    add(Sort::file, "file");
+    add(Sort::kind, "kind");
+    add(Sort::message_file, "message_file");
     add(Sort::path, "module program source origin");
     add(Sort::host, "host hosts");
     add(Sort::user, "who user");
@@ -96,6 +100,7 @@ class Scrubber {
     if (sort == Sort::ours || !learnt_.insert(text).second) return;
     for (const Home& home : homes_in(text)) add_user(home.user);
     if (sort != Sort::prose) return;
+    note_hidden_words(text);
     // As in a dump of the environment, a call's arguments, or gdb's `user=0x55d0 "name"`.
     constexpr Text kIs = R"((?:@entry)?(?:=|["']: *)(?:0x\w+ )?["']?)";
     static const Pattern user(
@@ -144,6 +149,28 @@ class Scrubber {
     longest_alias_ = std::max(longest_alias_, name.size());
   }
 
+  static const Pattern& word() {
+    static const Pattern letters("[A-Za-z][A-Za-z0-9]{3,}");
+    return letters;
+  }
+
+  void note_hidden_words(const std::string& text) {
+    const std::string left = without_addresses(without_secrets(text));
+    if (left == text) return;
+    for (Match found; (found = word().search(text, found.end));) {
+      if (!contains(left, found[0])) hidden_words_.emplace(found[0]);
+    }
+  }
+
+  /// A piece of a host or a password has no look of its own to be known by.
+  [[nodiscard]] std::string without_hidden_words(const std::string& text) const {
+    return rewrite(text, word(), [&](Text piece) -> std::optional<std::string> {
+      const auto whole = hidden_words_.lower_bound(std::string(piece));
+      return whole != hidden_words_.end() && whole->starts_with(piece) ? std::optional("_")
+                                                                       : std::nullopt;
+    });
+  }
+
   static Text named(const Match& match) {
     return *std::find_if(match.groups.begin() + 1, match.groups.end(), std::not_fn(&Text::empty));
   }
@@ -154,8 +181,10 @@ class Scrubber {
     if (sort == Sort::prose && labels_.contains(raw)) sort = Sort::label;  // As a history has them.
     if (sort == Sort::signature) {
       const size_t kind = std::min(raw.find(" ["), raw.size());
-      return hidden(raw.substr(0, kind), Sort::code) + hidden(raw.substr(kind), Sort::prose);
+      return hidden(raw.substr(0, kind), Sort::code) + hidden(raw.substr(kind), Sort::kind);
     }
+    if (sort == Sort::kind) return without_hidden_words(hidden(raw, Sort::prose));
+    if (sort == Sort::message_file) return without_hidden_words(hidden(raw, Sort::file));
     std::string text = printable(raw);  // An escape in the middle of a secret would disguise it.
     for (const Pattern& pattern : known_.patterns) text = rewrite(text, pattern, "<scrubbed>");
     const bool is_url = sort == Sort::link || (sort == Sort::file && contains(text, "://"));
@@ -204,6 +233,7 @@ class Scrubber {
   const Private& known_;
   std::set<std::string> learnt_;
   std::set<std::string> labels_;
+  std::set<std::string> hidden_words_;
   std::unordered_map<std::string, std::string> hosts_;    ///< By their names in lower case.
   std::unordered_map<std::string, std::string> aliases_;  ///< Of hosts and users, within any text.
   size_t longest_alias_ = 0;

@@ -61,7 +61,7 @@ bool looks_like_password(Part value) {
 std::string without_likely_passwords(const std::string& text) {
   static const Pattern place(
       R"re((?:^|[\s"'=,(]|jdbc:[\w:]+:)[A-Za-z][\w$#.-]*[/:]([^\s/:@"'<]+)@(?:[/(]|[A-Za-z]|\d+\.\d+\.\d+\.)|)re"
-      R"re((?:^|[\s"'])-[pPwa](?:[ \t]+["']?|["'], ?["'])([^\s"']+)|\bAUTH (?:default )?(\S+))re");
+      R"re((?:^|[\s"'])-[pPwak](?:[ \t]+["']?|["'], ?["'])([^\s"']+)|\bAUTH (?:default )?(\S+))re");
   static const Pattern abbreviated(
       R"((?i)(?:[?&;]p|\b(?:pw|pass)|[^/\w]pwd|^pwd)=([^\s"'&;</][^\s"'&;]*))");
   static const Pattern with_user(R"((?:^|[\s"'])(?:-[uU]|--user(?:name)?)\b)");
@@ -107,6 +107,7 @@ std::string without_keys(std::string_view text) {
       R"re([sr]k_live_\w{{16,}}|(?:hf|npm)_[A-Za-z0-9]{{30,}}|pypi-[\w-]{{30,}}|)re"
       R"re(eyJ[\w-]{{8,}}\.[\w-]{{8,}}\.[\w-]*)|)re"
       R"re(\d{{8,}}:AA[\w-]{{30,}}|\bBearer ([\w.~+/=-]{{12,}})|hooks\.slack\.com/(\S+)|)re"
+      R"re(/(?:services/T\w+/B\w+|api/webhooks/\d+)/([\w-]+)|)re"
       R"re(://([^\s/@:]*:\d*[^\s\d/][^\s"']*|[^\s/@:]*:\d+|[\w-]{{16,}})@|)re"
       R"re((?i:{0}|{1})(?:\[\]|@entry)?\\?["']?\s*(?:=>|[:=])\s*(?:0x\w+ (?:<\S*> )?)?)re"
       R"re(\\?(?:"([^"\n]*[^"\n\\])|'([^'\n]+))|<\w*(?i:{0}|{1})>([^<\n]+)</)re",

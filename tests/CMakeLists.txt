@@ -69,4 +69,6 @@ set(pytest ${SYSTEM_PYTHON} -B -m pytest -q -rs -p no:cacheprovider)
 set(entries ${CMAKE_CURRENT_SOURCE_DIR}/http/entries_test.py)
 add_test(NAME http COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/http --ignore ${entries})
 add_test(NAME entries COMMAND ${pytest} ${entries})
-set_tests_properties(http entries PROPERTIES TIMEOUT 600 ENVIRONMENT CRASHFOLD_BUILD=${PROJECT_BINARY_DIR})
+add_test(NAME web_postgresql COMMAND ${CMAKE_COMMAND} -E env CRASHFOLD_TEST_POSTGRES=1
+                                     ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/http/web_test.py)
+set_tests_properties(http entries web_postgresql PROPERTIES TIMEOUT 600 ENVIRONMENT CRASHFOLD_BUILD=${PROJECT_BINARY_DIR})

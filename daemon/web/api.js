@@ -12,6 +12,20 @@ export function remember(name, value) {
   else localStorage.removeItem(`crashfold.${name}`);
 }
 
+/** Every tab of this browser then leaves what it shows. */
+export function signOut() {
+  remember("token", "");
+  dispatchEvent(new StorageEvent("storage", { key: "crashfold.token" }));
+}
+
+let waiting = 0;
+
+/** @param {number} change */
+function countWaiting(change) {
+  waiting += change;
+  document.body.classList.toggle("waiting", waiting > 0);
+}
+
 export class ApiError extends Error {
   /**
    * @param {number} status 0 if there was no answer.
@@ -32,13 +46,17 @@ export class ApiError extends Error {
  */
 export async function call(path, options = {}, token = remembered("token")) {
   let response, text;
+  countWaiting(+1);
   try {
     const headers = token ? { Authorization: `Bearer ${token}` } : undefined;
     response = await fetch(`/api/v1/${path}`, { ...options, headers });
     text = await response.text();
   } catch {
     throw new ApiError(0, "The daemon doesn't answer. Is crashfold serve still running?");
+  } finally {
+    countWaiting(-1);
   }
+  if (response.status === 401 && token && token === remembered("token")) signOut();
   if (!response.headers.get("Content-Type")?.includes("json")) {
     throw new ApiError(
       response.status,
@@ -67,7 +85,20 @@ export const listGroups = (query) => get(`groups?${query}`);
  * @param {string} id
  * @returns {Promise<GroupDetail>}
  */
-export const showGroup = (id) => get(`groups/${id}`);
+export const showGroup = (id, allVariants = false) =>
+  get(`groups/${id}${allVariants ? "?all_variants=true" : ""}`);
+
+/**
+ * @param {string} id
+ * @returns {Promise<JobVerdict>}
+ */
+export const showJob = (id) => get(`jobs/${id}`);
+
+/**
+ * @param {string | Blob} body A job's log.
+ * @returns {Promise<JobVerdict[]>}
+ */
+export const explainLog = (body) => call("why", { method: "POST", body });
 
 /**
  * @param {string} id
@@ -85,10 +116,10 @@ export const report = (id, format) => get(`groups/${id}/report?${new URLSearchPa
 
 /**
  * @param {TriageRequest} request
- * @returns {Promise<{groups: Group[]}>}
+ * @returns {Promise<{groups: Group[], entries?: number[]}>}
  */
 export async function triage(request) {
-  const body = JSON.stringify({ ...request, who: remembered("name") });
+  const body = JSON.stringify({ ...request, as_seen: true, who: remembered("name") });
   return (await call("triage", { method: "POST", body }))[0];
 }
 

@@ -2,7 +2,7 @@
 
 import { breakDown } from "./api.js";
 import { el, fill } from "./dom.js";
-import { card, hint, problem } from "./parts.js";
+import { card, hint, jobPath, problem } from "./parts.js";
 import { queryValue, setQuery } from "./router.js";
 import { FILTERS, searchPath } from "./search.js";
 import { counted, crashes, number } from "./wording.js";
@@ -17,15 +17,22 @@ const FIRST_ROWS = 8;
 function shareList(by, shares, total) {
   const named = shares.filter(({ name }) => name);
   if (named.length === 0) return hint(`No crash names its ${by}.`);
-  /** @param {Share} share */
+  const unknown = total - named.reduce((sum, { count }) => sum + count, 0);
+  // A crash may have several tags, so those don't add up.
+  const rest = unknown > 0 && by !== "tag" ? [{ count: unknown }] : [];
+  /** @param {string} name */
+  const pathOf = (name) => (by === "job" ? jobPath(name) : searchPath(by, name));
+  /** @param {{name?: string, count: number}} share */
   function row({ name = "", count }) {
     const bar = el("i");
     bar.style.width = `${(100 * count) / total}%`;
     return el(
       "li",
-      { title: `${name}: ${crashes(count)}` },
+      { title: `${name || "unknown"}: ${crashes(count)}` },
       bar,
-      FILTERS.includes(by) ? el("a", { href: searchPath(by, name) }, name) : el("span", {}, name),
+      name && FILTERS.includes(by)
+        ? el("a", { href: pathOf(name) }, name)
+        : el("span", { class: name ? "" : "muted" }, name || "(unknown)"),
       el("span", {}, number(count)),
       el(
         "span",
@@ -34,13 +41,14 @@ function shareList(by, shares, total) {
       ),
     );
   }
-  const list = el("ul", { class: "shares" }, named.slice(0, FIRST_ROWS).map(row));
+  const list = el("ul", { class: "shares" }, [...named.slice(0, FIRST_ROWS), ...rest].map(row));
   const all = el("button", { class: "quiet" }, `Show all ${counted(named.length, by)}`);
   all.addEventListener("click", () => {
-    fill(list, named.map(row));
+    fill(list, [...named, ...rest].map(row));
     all.remove();
   });
-  return [list, named.length > FIRST_ROWS && all];
+  const warning = `The ${by} of ${crashes(unknown)} is unknown, so these shares may mislead.`;
+  return [list, named.length > FIRST_ROWS && all, rest.length > 0 && hint(warning)];
 }
 
 /** @param {GroupDetail} group */

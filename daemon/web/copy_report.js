@@ -4,6 +4,7 @@ import { remember, remembered, report } from "./api.js";
 import { openDialog, toast, toastError } from "./dialogs.js";
 import { el } from "./dom.js";
 import { hint } from "./parts.js";
+import { counted } from "./wording.js";
 
 const FORMATS = {
   markdown: "Markdown",
@@ -12,6 +13,10 @@ const FORMATS = {
   text: "Text",
   html: "HTML",
 };
+
+/** What the scrubber leaves in place of what it hides, as any format writes it. */
+const STAND_IN =
+  /((?:\\?<|&lt;)(?:secret|host|user|ip|email|mac|scrubbed)(?:\\?>|&gt;)|\bhost-\d+\b|~(?=\/))/;
 
 /** @param {string} id */
 export function reportControl(id) {
@@ -26,24 +31,24 @@ export function reportControl(id) {
 
   async function write() {
     const { body } = await report(id, format.value);
-    try {
-      await navigator.clipboard.writeText(body);
-      toast(`Copied the report as ${format.selectedOptions[0].text}`);
-    } catch {
+    const parts = body.split(STAND_IN);
+    const text = el(
+      "pre",
+      { class: "report", tabindex: 0, "aria-label": "Report" },
+      parts.map((part, index) => (index % 2 ? el("mark", {}, part) : part)),
+    );
+    async function act() {
       // A page that came over plain HTTP from another machine has no clipboard.
-      const text = el("textarea", {
-        class: "code",
-        rows: 16,
-        readonly: true,
-        "aria-label": "Report",
-      });
-      text.value = body;
-      openDialog("Copy the report", [
-        hint("The browser keeps this page from the clipboard, so press Ctrl+C."),
-        text,
-      ]);
-      text.select();
+      await navigator.clipboard?.writeText(body);
+      if (navigator.clipboard) return toast(`Copied the report as ${format.selectedOptions[0].text}`);
+      getSelection()?.selectAllChildren(text);
+      throw new Error("The browser keeps this page from the clipboard, so press Ctrl+C.");
     }
+    const hidden = counted((parts.length - 1) / 2, "hidden part is", "hidden parts are");
+    openDialog("Copy the report", [hint(`${hidden} marked. Read the rest before you post it.`), text], {
+      label: "Copy",
+      act,
+    });
   }
 
   const copy = () => write().catch(toastError);

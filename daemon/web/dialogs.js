@@ -1,29 +1,29 @@
 // What appears over the page: a question, or a passing message.
 
 import { byId, el, fill } from "./dom.js";
-import { messageOf, problem } from "./parts.js";
+import { hint, messageOf, problem } from "./parts.js";
 
 let toastTimer = 0;
 
-/** @param {string} message */
-export function toast(message, isError = false) {
+/**
+ * @param {string} message
+ * @param {Child} [action] A button, which the message waits longer for.
+ */
+export function toast(message, action, isError = false) {
   const box = byId("toast");
-  fill(box, el("p", { class: isError ? "problem" : "" }, message));
+  fill(box, el("p", { class: isError ? "problem" : "" }, message, action && [" ", action]));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(box), isError ? 10_000 : 3000);
+  toastTimer = setTimeout(() => fill(box), isError || action ? 10_000 : 3000);
 }
 
 /** @param {unknown} error */
-export const toastError = (error) => toast(messageOf(error), true);
-
-/** The focus goes back to where it was. */
-export const closeDialog = () => document.querySelector("dialog")?.close();
+export const toastError = (error) => toast(messageOf(error), null, true);
 
 /**
  * @param {string} title
  * @param {Child} content
- * @param {{label: string, act: () => Promise<unknown>}} [confirm] If it fails, the dialog says why
- *   and keeps what was typed.
+ * @param {{label: string, act: (dialog: HTMLDialogElement) => Promise<unknown>}} [confirm] If it
+ *   fails, the dialog says why and keeps what was typed. A dialog that closes meanwhile is cancelled.
  */
 export function openDialog(title, content, confirm) {
   const outcome = el("div");
@@ -31,9 +31,10 @@ export function openDialog(title, content, confirm) {
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();
-    if (!button) return;
+    if (!button || button.disabled) return;
     button.disabled = true;
-    await confirm.act().then(
+    fill(outcome, hint("Waiting for the daemon…"));
+    await confirm.act(dialog).then(
       () => dialog.close(),
       (error) => fill(outcome, problem(error)),
     );

@@ -7,7 +7,7 @@ import { reportControl } from "./copy_report.js";
 import { el, outLink } from "./dom.js";
 import { historyCard } from "./history.js";
 import { card, causeChip, groupLink, hint, similarList, statusChip, when } from "./parts.js";
-import { reload } from "./router.js";
+import { queryValue, reload, setQuery } from "./router.js";
 import { stackNotes, stackView } from "./stack.js";
 import { Triage } from "./triage.js";
 import {
@@ -36,6 +36,7 @@ function heading(group) {
       causeChip(group),
       statusChip(group.status),
       group.provisional && statusChip("provisional"),
+      group.secondary && statusChip("secondary"),
       fixedIn && el("span", {}, `fixed in ${fixedIn}`),
       el("span", { class: "code id" }, shortId(group.group)),
       culprit.file &&
@@ -115,7 +116,7 @@ function stackCard({
   return card(
     "Stack",
     el("span", { class: "muted" }, origin.filter(Boolean).join(" · ")),
-    stackView(sample.frames, verdicts, links),
+    stackView(sample.frames ?? [], verdicts, links),
     stackNotes(sample, verdicts),
     culprit.file &&
       !source &&
@@ -127,7 +128,7 @@ function stackCard({
     sample.other_stacks?.map(({ label, frames }, index) =>
       el(
         "details",
-        { class: "extra" },
+        { class: "extra", open: otherVerdicts?.[index]?.some(({ role }) => role === "culprit") },
         el("summary", {}, label ?? "Another stack"),
         stackView(frames, otherVerdicts?.[index]),
       ),
@@ -148,6 +149,10 @@ function stackCard({
  */
 function variantsCard({ variants = [], variant_count: count = 0 }, triage) {
   if (count < 2) return null;
+  function showAll() {
+    setQuery({ variants: "all" });
+    reload();
+  }
   const shown =
     count > variants.length
       ? `the commonest ${variants.length} of ${number(count)}`
@@ -175,6 +180,7 @@ function variantsCard({ variants = [], variant_count: count = 0 }, triage) {
         ),
       ),
     ),
+    count > variants.length && el("button", { class: "quiet", click: showAll }, "Show all"),
   );
 }
 
@@ -184,7 +190,7 @@ function trendCard(group) {
   const figure = (label, value) => el("div", {}, el("dt", {}, label), el("dd", {}, value));
   return el(
     "section",
-    { class: "card" },
+    { class: "card totals" },
     el(
       "dl",
       { class: "figures" },
@@ -201,9 +207,11 @@ function trendCard(group) {
  * @returns {Promise<Page>}
  */
 export async function groupPage(id) {
-  const group = await showGroup(id);
+  const group = await showGroup(id, queryValue("variants") === "all");
   const triage = new Triage(() => [group], reload);
   const report = reportControl(group.group);
+  /** @param {Similar} other */
+  const mergeWith = (other) => triage.mergeAll([group, { count: 0, ...other }]);
   const isActive = group.status === "open" || group.status === "regressed";
   const actions = el(
     "div",
@@ -232,14 +240,14 @@ export async function groupPage(id) {
         sourceCard(group),
         stackCard(group),
         variantsCard(group, triage),
-        historyCard(group.history ?? [], triage),
+        historyCard(group, triage),
       ),
       el(
         "aside",
         {},
         trendCard(group),
         breakdownCard(group),
-        group.similar && card("Similar groups", null, similarList(group.similar)),
+        group.similar && card("Similar groups", null, similarList(group.similar, mergeWith)),
       ),
     ),
   );

@@ -18,8 +18,8 @@ let cursor = "";
 export class GroupTable {
   /** @type {Group[]} */
   groups = [];
-  /** @type {Set<string>} */
-  selected = new Set();
+  /** @type {Map<string, Group>} Also those that another search has shown. */
+  selected = new Map();
   body = el("tbody");
   trendHeading = el("th", { class: "trend" });
   element = el(
@@ -55,7 +55,9 @@ export class GroupTable {
     const hadFocus = this.body.contains(document.activeElement);
     const place = this.position();
     this.groups = groups;
-    this.selected = new Set(this.selection().map(({ group }) => group));
+    for (const group of groups) {
+      if (this.selected.has(group.group)) this.selected.set(group.group, group);
+    }
     fill(this.trendHeading, period);
     fill(
       this.body,
@@ -67,11 +69,10 @@ export class GroupTable {
   }
 
   position = () => this.groups.findIndex(({ group }) => group === cursor);
-  selection = () => this.groups.filter(({ group }) => this.selected.has(group));
 
   /** The selected groups, else the one that has the focus. */
   chosen() {
-    if (this.selected.size > 0) return this.selection();
+    if (this.selected.size > 0) return [...this.selected.values()];
     const hasFocus = this.body.contains(document.activeElement);
     return this.groups.filter(({ group }) => hasFocus && group === cursor);
   }
@@ -97,7 +98,7 @@ export class GroupTable {
   row(group) {
     const id = group.group;
     const change = () => {
-      if (!this.selected.delete(id)) this.selected.add(id);
+      if (!this.selected.delete(id)) this.selected.set(id, group);
       this.selectionChanged();
     };
     const label = `Select ${culpritName(group)}`;
@@ -128,6 +129,7 @@ export class GroupTable {
           causeChip(group),
           group.status !== "open" && statusChip(group.status),
           group.provisional && statusChip("provisional"),
+          group.secondary && statusChip("secondary"),
         ),
         el(
           "div",

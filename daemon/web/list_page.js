@@ -24,6 +24,7 @@ const STATUSES = {
 const PERIODS = {
   "": "Any time",
   "1h": "Last hour",
+  today: "Today",
   "24h": "Last 24 hours",
   "7d": "Last 7 days",
   "30d": "Last 30 days",
@@ -47,7 +48,8 @@ async function fetchList() {
   for (const one of status ? [status] : ["open", "regressed"]) {
     if (one !== "all") query.append("status", one);
   }
-  query.set("since", queryValue("since"));
+  const midnight = new Date(new Date().setHours(0, 0, 0, 0)).toISOString();
+  query.set("since", queryValue("since") === "today" ? midnight : queryValue("since"));
   query.set("sort", queryValue("sort") || "count");
   query.set("limit", String(shownRows()));
   return listGroups(query);
@@ -73,7 +75,7 @@ async function emptyState() {
       el(
         "p",
         {},
-        "Words are looked for in functions, files and modules. Filters: ",
+        "Words are looked for in functions, files, modules, signals, messages and ids. Filters: ",
         FILTERS.map((name) => [el("code", {}, `${name}:`), " "]),
       ),
     el("a", { href: "/?status=all" }, `See all ${counted(stored, "group")}`),
@@ -125,6 +127,7 @@ export async function listPage() {
       el("button", { click: triage.ignore }, "Ignore"),
       el("button", { click: triage.reopen }, "Reopen"),
       table.selected.size > 1 && el("button", { click: triage.merge }, "Merge"),
+      el("button", { class: "quiet", click: triage.changed }, "Clear"),
     );
   }
 
@@ -168,7 +171,7 @@ export async function listPage() {
   const search = el("input", {
     type: "search",
     value: queryValue("q"),
-    placeholder: "Function, file or id · host:node07 release:2.4 signal:segv",
+    placeholder: "Function, file:line, message or id · host:node07 release:2.4 signal:segv",
     "aria-label": "Search",
     spellcheck: "false",
     input: () => {

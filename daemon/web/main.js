@@ -1,12 +1,14 @@
 // Shows the page that the address names.
 
-import { ApiError, remember, remembered } from "./api.js";
+import { ApiError, remembered, signOut } from "./api.js";
 import { byId, el, fill } from "./dom.js";
+import { clearDraft, setDraft } from "./draft.js";
 import { groupPage } from "./group_page.js";
+import { jobPage } from "./job_page.js";
 import { isTyping, setShortcuts, showKeys } from "./keys.js";
 import { lastList, listPage } from "./list_page.js";
 import { blank, messageOf } from "./parts.js";
-import { pastePage, setDraft } from "./paste_page.js";
+import { pastePage } from "./paste_page.js";
 import { go, reload, startRouter } from "./router.js";
 import { signInPage } from "./sign_in_page.js";
 
@@ -14,6 +16,7 @@ import { signInPage } from "./sign_in_page.js";
 function currentPage() {
   const [, section, id] = location.pathname.split("/");
   if (section === "groups") return groupPage(id);
+  if (section === "jobs") return jobPage(id);
   return section === "paste" ? pastePage() : listPage();
 }
 
@@ -25,7 +28,8 @@ function failurePage(error) {
   const status = error instanceof ApiError ? error.status : 0;
   if (status === 401) return signInPage();
   const isWrongAddress = status === 400 || status === 404;
-  const title = isWrongAddress ? "No such group" : "That didn't work";
+  const thing = location.pathname.startsWith("/jobs") ? "job" : "group";
+  const title = isWrongAddress ? `No such ${thing}` : "That didn't work";
   const wayOut = isWrongAddress
     ? el("a", { href: "/" }, "See all groups")
     : el("button", { click: reload }, "Try again");
@@ -34,6 +38,8 @@ function failurePage(error) {
 
 const main = document.getElementsByTagName("main")[0];
 let latest = 0;
+/** @type {Page | undefined} */
+let shown;
 
 async function show() {
   const turn = ++latest;
@@ -41,11 +47,13 @@ async function show() {
   const page = await currentPage().catch(failurePage);
   if (turn !== latest) return;
   main.removeAttribute("aria-busy");
+  shown = page;
   fill(main, page.element);
   document.title = `${page.title} · crashfold`;
   byId("sign-out").hidden = !remembered("token");
   for (const link of document.querySelectorAll(".top nav a")) {
-    const isHere = link.getAttribute("href") === (location.pathname === "/paste" ? "/paste" : "/");
+    const section = location.pathname.startsWith("/paste") ? "/paste" : "/";
+    const isHere = link.getAttribute("href") === section;
     link.setAttribute("aria-current", isHere ? "page" : "false");
   }
   setShortcuts([
@@ -58,14 +66,40 @@ async function show() {
 
 byId("show-keys").addEventListener("click", showKeys);
 byId("sign-out").addEventListener("click", () => {
-  remember("token", "");
+  clearDraft();
+  signOut();
+});
+addEventListener("storage", ({ key, isTrusted }) => {
+  if (key !== "crashfold.token") return;
+  if (isTrusted && !remembered("token")) clearDraft(); // Another tab has signed out.
+  document.querySelector("dialog")?.close();
+  fill(main);
   reload();
+});
+// The second click of a double click would land on whatever the first has put there.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !(/** @type {Element} */ (event.target).closest("button"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", async (event) => {
+  const files = [...(event.dataTransfer?.files ?? [])];
+  if (files.length === 0) return;
+  event.preventDefault();
+  if (!shown?.dropped) await go("/paste");
+  shown?.dropped?.(files);
 });
 addEventListener("paste", (event) => {
   const text = /** @type {ClipboardEvent} */ (event).clipboardData?.getData("text");
   if (!text || isTyping(event)) return;
   event.preventDefault();
-  setDraft(text);
+  if (shown?.pasted) return shown.pasted(text);
+  setDraft({ text });
   go("/paste");
 });
 startRouter(show);

@@ -9,6 +9,9 @@ export const groupPath = (id) => `/groups/${shortId(id)}`;
 /** @param {string} id */
 export const groupLink = (id) => el("a", { class: "code", href: groupPath(id) }, shortId(id));
 
+/** @param {string} id */
+export const jobPath = (id) => `/jobs/${encodeURIComponent(id)}`;
+
 /** @param {string} time */
 export const when = (time) => el("time", { datetime: time, title: date(time) }, age(time));
 
@@ -43,8 +46,11 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 /** @param {unknown} error */
 export const problem = (error) => el("p", { class: "problem", role: "alert" }, messageOf(error));
 
-/** @param {Similar[]} similar */
-export const similarList = (similar) =>
+/**
+ * @param {Similar[]} similar
+ * @param {(other: Similar) => void} [merge]
+ */
+export const similarList = (similar, merge) =>
   el(
     "ul",
     { class: "rows similar" },
@@ -57,6 +63,7 @@ export const similarList = (similar) =>
           "span",
           { class: "muted" },
           `${Math.round(other.score * 100)}% alike · ${crashes(other.count ?? 0)} · ${other.status}`,
+          merge && [" · ", el("button", { class: "quiet", click: () => merge(other) }, "Merge")],
         ),
       ),
     ),

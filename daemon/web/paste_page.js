@@ -1,8 +1,10 @@
 // Is this crash known? It is stored only when the reader says so.
 
-import { listGroups, upload } from "./api.js";
+import { explainLog, listGroups, upload } from "./api.js";
 import { toast } from "./dialogs.js";
 import { el, fill } from "./dom.js";
+import { copyOf, draft, draftFiles, setDraft, setDraftFiles } from "./draft.js";
+import { verdictCard } from "./job_page.js";
 import {
   blank,
   card,
@@ -19,14 +21,6 @@ import { submitOnControlEnter } from "./triage.js";
 import { counted, crashes, culpritName } from "./wording.js";
 
 const MOST_GROUPS = 50;
-
-/** Outlives the page, for a reader who follows a link and comes back. */
-let draft = "";
-
-/** @param {string} text */
-export function setDraft(text) {
-  draft = text;
-}
 
 /** @param {MatchedCrash[]} alike The crashes of one group. */
 function matchCard(alike) {
@@ -51,7 +45,7 @@ function matchCard(alike) {
     el("span", { class: "muted" }, `${crashes(alike.length)} in this text`),
     el("p", { class: "line" }, causeChip(crash), standing),
     crash.message && el("pre", { class: "message" }, crash.message),
-    stackView(crash.frames, verdicts),
+    stackView(crash.frames ?? [], verdicts),
     stackNotes(crash, verdicts),
     crash.similar && [el("h3", {}, "Similar groups"), similarList(crash.similar)],
   );
@@ -88,55 +82,109 @@ function findings({ crashes: found, done }) {
   ];
 }
 
+/**
+ * A trace with no time or pid is known by all the text up to its end. So that a greeting above it
+ * doesn't make it another crash, what stands above is left out if that changes nothing.
+ * @param {string | File} body
+ */
+async function lookUp(body) {
+  const answer = await upload("match", body, {});
+  const [first] = answer.crashes;
+  if (typeof body !== "string" || !first?.text || first.repeat) return { body, answer };
+  const start = body.lastIndexOf("\n", body.indexOf(first.text.split("\n")[0])) + 1;
+  if (start === 0) return { body, answer };
+  const bare = { body: body.slice(start), answer: await upload("match", body.slice(start), {}) };
+  /** @param {MatchedCrash[]} found */
+  const gist = (found) => JSON.stringify(found.map((c) => [c.group, c.message, c.host, c.rank]));
+  return gist(bare.answer.crashes) === gist(answer.crashes) ? bare : { body, answer };
+}
+
+/** @param {(string | File)[]} bodies */
+async function store(bodies) {
+  let added = 0;
+  let found = 0;
+  for (const given of bodies) {
+    const { body } = await lookUp(given);
+    const labels = { project: draft.project.trim(), release: draft.release.trim() };
+    const { crashes: stored, done } = await upload("crashes", body, labels);
+    added += stored.filter(({ repeat }) => !repeat).length + (done.unanswered ?? 0);
+    found += done.crashes;
+  }
+  toast(added === 0 && found > 0 ? "That is stored already" : `Stored ${crashes(added)}`);
+}
+
+/** @param {string | File} body */
+async function section(body) {
+  const { answer } = await lookUp(body);
+  // One crash is its own explanation.
+  const isJob = answer.crashes.length > 1 || answer.crashes[0]?.frames?.length === 0;
+  return [
+    body instanceof File && hint(`From ${body.name}:`),
+    isJob && (await explainLog(body)).map(verdictCard),
+    findings(answer),
+  ];
+}
+
 /** @returns {Promise<Page>} */
 export async function pastePage() {
   // Asks for the token before anything is typed.
   await listGroups(new URLSearchParams({ limit: "1" }));
   const results = el("div", { class: "matches" });
-  const project = el("input", { placeholder: "Project", "aria-label": "Project" });
-  const release = el("input", { placeholder: "Release", "aria-label": "Release" });
-  /** @type {File | undefined} Sent as it is, in place of the text. */
-  let file;
+  const fileList = el("div");
   let latest = 0;
 
   /** @param {boolean} stores */
   async function send(stores) {
-    const body = file ?? draft;
-    if (!file && !draft.trim()) return text.focus();
+    const bodies = [...(draft.text.trim() ? [draft.text] : []), ...draftFiles];
     const turn = ++latest;
-    results.setAttribute("aria-busy", "true");
-    let content;
-    try {
-      if (stores) {
-        const stored = await upload("crashes", body, {
-          project: project.value.trim(),
-          release: release.value.trim(),
-        });
-        const added =
-          stored.crashes.filter(({ repeat }) => !repeat).length + (stored.done.unanswered ?? 0);
-        toast(
-          added === 0 && stored.done.crashes > 0
-            ? "That is stored already"
-            : `Stored ${crashes(added)}`,
-        );
-      }
-      content = findings(await upload("match", body, {}));
-    } catch (error) {
-      content = problem(error);
+    showFiles();
+    if (bodies.length === 0) {
+      fill(results);
+      return text.focus();
     }
+    results.setAttribute("aria-busy", "true");
+    storeButton.disabled ||= stores;
+    const content = [];
+    try {
+      if (stores) await store(bodies);
+      for (const body of bodies) content.push(await section(body));
+    } catch (error) {
+      content.push(problem(error));
+    }
+    if (stores) storeButton.disabled = false;
     if (turn !== latest) return;
     results.removeAttribute("aria-busy");
-    fill(results, file && hint(`From ${file.name}:`), content);
+    fill(results, content);
   }
 
-  /** @param {DragEvent} event */
-  function drop(event) {
-    if (!event.dataTransfer?.files.length) return;
-    event.preventDefault();
-    file = event.dataTransfer.files[0];
-    text.value = draft = "";
-    send(false);
+  function showFiles() {
+    const names = draft.fileNames.join(", ");
+    const remove = el("button", { type: "button", class: "quiet", click: () => take([]) }, "Remove");
+    const isLost = draftFiles.length === 0;
+    fill(fileList, names && hint(isLost ? `Choose again: ${names} ` : `With ${names} `, remove));
   }
+
+  /** @param {File[]} files */
+  async function take(files) {
+    try {
+      setDraftFiles(await Promise.all(files.map(copyOf)));
+      await send(false);
+    } catch (error) {
+      fill(results, problem(error));
+    }
+  }
+
+  /**
+   * @param {"project" | "release"} name
+   * @param {string} label
+   */
+  const field = (name, label) =>
+    el("input", {
+      placeholder: label,
+      "aria-label": label,
+      value: draft[name],
+      input: ({ target }) => setDraft({ [name]: target.value }),
+    });
 
   /** @type {HTMLTextAreaElement} */
   const text = el("textarea", {
@@ -145,16 +193,22 @@ export async function pastePage() {
     wrap: "off",
     spellcheck: "false",
     "aria-label": "Trace",
-    placeholder: "Paste a backtrace or a whole log, or drop a file here.",
+    placeholder: "Paste a backtrace or a whole log, or drop files here.",
     keydown: submitOnControlEnter,
-    drop,
     input: ({ inputType }) => {
-      draft = text.value;
-      file = undefined;
+      setDraft({ text: text.value });
       if (inputType === "insertFromPaste") send(false);
     },
   });
-  text.value = draft;
+  text.value = draft.text;
+  const chooser = el("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    change: ({ target }) => take([...target.files]).then(() => (target.value = "")),
+  });
+  /** @type {HTMLButtonElement} */
+  const storeButton = el("button", { type: "button", click: () => send(true) }, "Store");
   const form = el(
     "form",
     {
@@ -164,19 +218,23 @@ export async function pastePage() {
       },
     },
     text,
+    fileList,
     el(
       "div",
       { class: "controls" },
       el("button", { class: "primary", title: "Ctrl+Enter" }, "Look up"),
+      el("button", { type: "button", click: () => chooser.click() }, "Choose files"),
+      chooser,
       el("span", { class: "muted grow" }, "Looking up stores nothing."),
-      project,
-      release,
-      el("button", { type: "button", click: () => send(true) }, "Store"),
+      field("project", "Project"),
+      field("release", "Release"),
+      storeButton,
     ),
   );
   return {
     title: "Paste a trace",
     element: el("div", { class: "paste" }, form, results),
     shown: () => send(false),
+    dropped: take,
   };
 }

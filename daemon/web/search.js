@@ -1,4 +1,4 @@
-// The search box's language: words to find in frames, and filters such as host:node07.
+// The search box's language: words to find anywhere, and filters such as host:node07.
 
 export const FILTERS = ["host", "release", "project", "job", "tag", "signal", "module", "new_in"];
 
@@ -11,7 +11,7 @@ const TERM = new RegExp(`(?:(${FILTERS.join("|")}|frame):(?!:))?(?:"((?:[^"]|"")
  */
 export function parseSearch(text) {
   const query = new URLSearchParams();
-  for (const [, name = "frame", quoted, bare] of text.matchAll(TERM)) {
+  for (const [, name = "word", quoted, bare] of text.matchAll(TERM)) {
     const value = quoted?.replaceAll('""', '"') ?? bare;
     if (value) query.append(name, value);
   }

@@ -38,5 +38,10 @@ export function signInPage() {
     outcome,
     el("button", { class: "primary" }, "Sign in"),
   );
-  return { title: "Sign in", element, shown: () => token.focus() };
+  /** @param {string} text */
+  function pasted(text) {
+    token.value = text.trim();
+    token.focus();
+  }
+  return { title: "Sign in", element, shown: () => token.focus(), pasted };
 }

@@ -108,7 +108,7 @@ export function stackView(frames, verdicts = [], links = []) {
  * @param {Verdict[]} verdicts
  */
 export function stackNotes(crash, verdicts = []) {
-  const lineless = callsOf(crash.frames, verdicts).filter(
+  const lineless = callsOf(crash.frames ?? [], verdicts).filter(
     (call) => !isPlumbing(call) && !call.frame.line,
   );
   const notes = Object.entries(WHY_NO_LINES).map(([reason, why]) => {

@@ -1,11 +1,11 @@
 // What a person can decide about groups, from the list or from a group's page.
 
 import { remember, remembered, triage } from "./api.js";
-import { closeDialog, openDialog, toast, toastError } from "./dialogs.js";
-import { el } from "./dom.js";
+import { openDialog, toast, toastError } from "./dialogs.js";
+import { el, fill } from "./dom.js";
 import { groupPath, hint } from "./parts.js";
 import { go } from "./router.js";
-import { counted, culpritName, shortId } from "./wording.js";
+import { counted, crashes, culpritName, shortId } from "./wording.js";
 
 export class Triage {
   /**
@@ -17,17 +17,48 @@ export class Triage {
     this.changed = changed;
   }
 
+  isSending = false;
+
   /**
-   * @param {Group[]} groups
+   * @param {Named[]} groups
    * @param {string} done Begins the message that confirms it.
-   * @param {Omit<TriageRequest, "groups">} request
+   * @param {TriageRequest} request
+   * @param {HTMLDialogElement} [dialog] That asked for it.
    */
-  async send(groups, done, request) {
-    await triage({ ...request, groups: groups.map(({ group }) => group) });
-    closeDialog();
-    toast(`${done} ${nameOf(groups)}`);
-    await this.changed();
+  async send(groups, done, request, dialog) {
+    const result = await triage({ ...request, groups: groups.map(({ group }) => group) });
+    const { entries } = result;
+    // A request can't be called back, but what it did can be undone.
+    if (dialog && !dialog.open && entries) return this.undo(entries);
+    dialog?.close();
+    toast(
+      `${done} ${nameOf(groups)}`,
+      entries && el("button", { class: "quiet", click: () => this.undo(entries) }, "Undo"),
+    );
+    await (request.action === "split" ? go(groupPath(result.groups[0].group)) : this.changed());
   }
+
+  /**
+   * Does one thing at a time, so a key or a click that comes twice acts once.
+   * @param {() => Promise<unknown>} deed
+   */
+  async atOnce(deed) {
+    if (this.isSending) return;
+    this.isSending = true;
+    await deed().catch((error) => {
+      toastError(error);
+      return this.changed();
+    });
+    this.isSending = false;
+  }
+
+  /** @param {number[]} entries Of the history. */
+  undo = (entries) =>
+    this.atOnce(async () => {
+      await triage({ action: "undo", entries });
+      toast("Undid that");
+      await this.changed();
+    });
 
   /**
    * @param {string} action
@@ -35,18 +66,19 @@ export class Triage {
    */
   sendAtOnce(action, done) {
     const groups = this.chosen();
-    if (groups.length > 0) this.send(groups, done, { action }).catch(toastError);
+    if (groups.length > 0) this.atOnce(() => this.send(groups, done, { action }));
   }
 
   ignore = () => this.sendAtOnce("ignore", "Ignored");
   reopen = () => this.sendAtOnce("reopen", "Reopened");
-  unmerge = () => this.sendAtOnce("unmerge", "Undid the last merge of");
-  unsplit = () => this.sendAtOnce("unsplit", "Undid the last split of");
 
   resolve = () => {
     const groups = this.chosen();
     if (groups.length === 0) return;
-    const release = el("input", { placeholder: "2.4.2" });
+    const release = el("input", {
+      placeholder: "2.4.2",
+      value: groups.find(({ status }) => status === "resolved")?.fixed_in,
+    });
     openDialog(
       `Resolve ${nameOf(groups)}`,
       [
@@ -55,7 +87,8 @@ export class Triage {
       ],
       {
         label: "Resolve",
-        act: () => this.send(groups, "Resolved", { action: "resolve", text: release.value.trim() }),
+        act: (dialog) =>
+          this.send(groups, "Resolved", { action: "resolve", text: release.value.trim() }, dialog),
       },
     );
   };
@@ -68,7 +101,8 @@ export class Triage {
       el("label", {}, "The bug's page, or nothing to unlink it", url),
       {
         label: "Save",
-        act: () => this.send(groups, "Set the link of", { action: "link", text: url.value }),
+        act: (dialog) =>
+          this.send(groups, "Set the link of", { action: "link", text: url.value }, dialog),
       },
     );
   };
@@ -79,31 +113,63 @@ export class Triage {
     const name = el("input", { value: remembered("name"), maxlength: 20 });
     openDialog("Add a note", [el("label", {}, "Note", text), el("label", {}, "Your name", name)], {
       label: "Add",
-      act: () => {
+      act: (dialog) => {
         remember("name", name.value.trim());
-        return this.send(groups, "Added a note to", { action: "note", text: text.value.trim() });
+        const request = { action: "note", text: text.value.trim() };
+        return this.send(groups, "Added a note to", request, dialog);
       },
     });
   };
 
-  /** The commonest stays. */
-  merge = () => {
-    const groups = this.chosen().sort((a, b) => b.count - a.count);
-    if (groups.length < 2) return toast("Select two or more groups to merge");
-    openDialog(
-      `Merge ${nameOf(groups)}`,
-      hint(
-        "Their crashes, now and from now on, go to ",
-        el("code", {}, culpritName(groups[0])),
-        ` (${shortId(groups[0].group)}). Its history can undo that.`,
+  merge = () => this.mergeAll(this.chosen());
+
+  /**
+   * The reader chooses which stays. An unresolved one is offered first, lest it vanish.
+   * @param {Named[]} given
+   */
+  mergeAll(given) {
+    if (given.length < 2) return toast("Select two or more groups to merge");
+    /** @param {Named} group */
+    const urgency = ({ status }) => ["open", "regressed"].indexOf(status);
+    const groups = [...given].sort((a, b) => urgency(b) - urgency(a) || b.count - a.count);
+    let [survivor] = groups;
+    const outcome = hint();
+    /** @param {Named} group */
+    function choose(group) {
+      survivor = group;
+      const fate =
+        group.status === "resolved" ? "resolved, unless a crash refutes its fix" : group.status;
+      fill(outcome, `The merged group will be ${fate}. Its history can undo the merge.`);
+    }
+    choose(survivor);
+    const choices = groups.map((group) =>
+      el(
+        "label",
+        { class: "choice" },
+        el("input", {
+          type: "radio",
+          name: "survivor",
+          checked: group === survivor,
+          change: () => choose(group),
+        }),
+        el("code", {}, culpritName(group)),
+        el(
+          "span",
+          { class: "muted" },
+          `${shortId(group.group)} · ${group.status} · ${crashes(group.count)}`,
+        ),
       ),
-      { label: "Merge", act: () => this.send(groups, "Merged", { action: "merge" }) },
     );
-  };
+    openDialog(`Merge ${nameOf(groups)}`, [el("p", {}, "Which one stays?"), choices, outcome], {
+      label: "Merge",
+      act: (dialog) =>
+        this.send([...new Set([survivor, ...groups])], "Merged", { action: "merge" }, dialog),
+    });
+  }
 
   /** @param {Variant} variant */
   split({ variant }) {
-    const groups = this.chosen().map(({ group }) => group);
+    const groups = this.chosen();
     openDialog(
       `Split off variant ${variant}`,
       hint(
@@ -111,10 +177,8 @@ export class Triage {
       ),
       {
         label: "Split",
-        act: async () => {
-          const result = await triage({ action: "split", groups, variants: [variant] });
-          await go(groupPath(result.groups[0].group));
-        },
+        act: (dialog) =>
+          this.send(groups, "Split", { action: "split", variants: [variant] }, dialog),
       },
     );
   }
@@ -127,7 +191,7 @@ export class Triage {
   ];
 }
 
-/** @param {Group[]} groups */
+/** @param {Named[]} groups */
 const nameOf = (groups) =>
   groups.length === 1 ? culpritName(groups[0]) : counted(groups.length, "group");
 

@@ -29,7 +29,7 @@ interface Crash {
   exception?: string;
   assertion?: string;
   message?: string;
-  frames: Frame[];
+  frames?: Frame[];
   other_stacks?: { label?: string; frames: Frame[] }[];
   head_missing?: boolean;
   tail_missing?: boolean;
@@ -70,6 +70,31 @@ interface Group extends Bug, Totals {
   link?: string;
   trend?: Trend;
   growth?: number;
+  secondary?: boolean;
+}
+
+/** As much of a group as names it in a question. */
+type Named = Omit<Bug, "culprit"> & { culprit?: Place; status: string; count: number };
+
+interface Fate {
+  group: string;
+  signature: string;
+  count: number;
+  ranks?: string;
+  time?: string;
+  order?: number;
+}
+
+interface JobVerdict {
+  job?: string;
+  reason: string;
+  cause?: Crash & { verdicts?: Verdict[] };
+  alike?: Fate;
+  others?: Fate[];
+  secondary?: Fate[];
+  evidence?: string[];
+  known?: { status: string; other_jobs: number };
+  placings?: { host?: string; ranks?: string; order?: number }[];
 }
 
 interface GroupList {
@@ -94,6 +119,7 @@ interface Variant extends Totals {
 }
 
 interface HistoryEntry {
+  id: number;
   time: string;
   who?: string;
   action: string;
@@ -142,7 +168,8 @@ interface Done {
 
 interface TriageRequest {
   action: string;
-  groups: string[];
+  groups?: string[];
+  entries?: number[];
   text?: string;
   variants?: string[];
 }
@@ -156,6 +183,9 @@ interface Page {
   shortcuts?: Shortcut[];
   /** Called once the element is in the document. */
   shown?: () => void;
+  /** Takes what is pasted outside any field, which would otherwise be a trace. */
+  pasted?: (text: string) => void;
+  dropped?: (files: File[]) => void;
 }
 
 type Child = Node | string | number | false | null | undefined | Child[];

@@ -25,9 +25,9 @@ export const fullLocation = ({ file = "", line }) => (file && line ? `${file}:${
 /** @param {Place} place */
 export const shortLocation = (place) => fullLocation(place).split("/").slice(-2).join("/");
 
-/** @param {Bug} bug */
+/** @param {Omit<Bug, "culprit"> & {culprit?: Place}} bug */
 export const culpritName = (bug) =>
-  bug.culprit.name ??
+  bug.culprit?.name ??
   (bug.provisional ? "unknown code" : bug.signature.replace(` [${bug.kind}]`, ""));
 
 /** @param {Bug} bug */

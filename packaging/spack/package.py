@@ -3,7 +3,7 @@
 from spack.package import CMakePackage, depends_on, license, version
 
 
-class Crashfold(CMakePackage):  # type: ignore[misc]
+class Crashfold(CMakePackage):
     """Crash backtrace symbolizer and deduplicator."""
 
     license("Apache-2.0")

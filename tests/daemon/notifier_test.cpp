@@ -75,6 +75,16 @@ TEST_CASE("a notice keeps its id through errors and a lost answer, and the URL s
   CHECK(hook.output("grep -l s3cret daemon.log db* || :").empty());
 }
 
+TEST_CASE("a notice that is rejected as malformed is dropped, with a line in the log") {
+  const Hook hook;
+  hook.write("plan", "400");
+  const Daemon daemon(hook, hook.option);
+  crash_in(daemon, {"refine"});
+  hook.settle();
+  CHECK(hook.got("length") == "1");
+  CHECK_CONTAINS(hook.read("daemon.log"), "which is dropped");
+}
+
 TEST_CASE("a receiver that hangs delays no crash, no other recipient, and no notice for good") {
   const Hook hook;
   hook.write("plan", "hold");

@@ -1,8 +1,12 @@
 """A real daemon in a scratch folder. $CRASHFOLD_BUILD names the build tree."""
 
 import os
+import shutil
 import socket
 import subprocess
+import tempfile
+import uuid
+from pathlib import Path
 
 import pytest
 from proxy import Proxy
@@ -15,13 +19,39 @@ def pytest_runtest_logreport(report):
             print(f"SKIPPED in {report.nodeid}: {report.longrepr[2]}", file=skipped)
 
 
+@pytest.fixture(scope="session")
+def new_database():
+    """Gives a name for --db: a file's or, with $CRASHFOLD_TEST_POSTGRES, a new database's URL."""
+    if "CRASHFOLD_TEST_POSTGRES" not in os.environ:
+        yield lambda: "db"
+        return
+    programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
+    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+    with tempfile.TemporaryDirectory() as folder:
+        def run(program, *arguments):
+            subprocess.run([programs / program, *arguments], cwd=folder, user=user, check=True,
+                           stdout=subprocess.DEVNULL)
+
+        def create():
+            name = f"db{uuid.uuid4().hex}"
+            run("createdb", "-h", folder, "-U", "tester", name)
+            return f"postgresql://tester@/{name}?host={folder}"
+
+        shutil.chown(folder, user or os.geteuid())
+        run("initdb", "-D", "data", "-U", "tester", "-A", "trust", "-E", "UTF8", "--no-sync")
+        options = f"-k {folder} -c listen_addresses= -c fsync=off"
+        run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "start")
+        yield create
+        run("pg_ctl", "-D", "data", "-m", "immediate", "stop")
+
+
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, new_database):
     started = []
 
     def start(*options, token=TOKEN, folder=".", **variables):
         (tmp_path / folder).mkdir(exist_ok=True)
-        started.append(Daemon(tmp_path / folder, options, token, **variables))
+        started.append(Daemon(tmp_path / folder, options, token, new_database(), **variables))
         return started[-1]
 
     yield start

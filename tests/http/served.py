@@ -83,11 +83,11 @@ class Answer:
 
 
 class Daemon:
-    def __init__(self, folder, options, token, **variables):
+    def __init__(self, folder, options, token, db="db", **variables):
         self.folder = folder
         self.token = token
         self.log = folder / "daemon.log"
-        self.command = [BUILD / "bin/crashfold", "serve", "--socket", "sock", "--db", "db"]
+        self.command = [BUILD / "bin/crashfold", "serve", "--socket", "sock", "--db", db]
         self.command += ["--symbol-cache-size", "0", *options]
         self.environment = {"HOME": folder, "CRASHFOLD_HTTP_TOKEN": token, **variables}
         self.port = 0

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -34,6 +35,18 @@ class Browser(webdriver.Chrome):
     def click(self, text):
         path = f"//*[self::a or self::button or self::label][normalize-space()='{text}']"
         until(lambda: self.find_elements("xpath", path))[-1].click()
+
+    def undo(self, deed):
+        path = f"//*[contains(@class, 'history')]/li[contains(., '{deed}')]//button"
+        until(lambda: self.find_elements("xpath", path))[0].click()
+
+    def double_click(self, text):
+        path = f"//button[normalize-space()='{text}']"
+        button = until(lambda: self.find_elements("xpath", path))[0]
+        ActionChains(self).click(button).pause(0.2).click().perform()
+
+    def field(self, label):
+        return until(lambda: self.find_elements("css selector", f"[aria-label={label}]"))[0]
 
     def press(self, *keys):
         ActionChains(self).send_keys(*keys).perform()
@@ -150,7 +163,7 @@ def test_groups_are_resolved_merged_and_split(browser, site):
     browser.press("xkxm", Keys.ENTER)
     browser.expect(".groups td.count", "5")
     browser.press("j", Keys.ENTER)
-    browser.click("Undo")
+    browser.undo("Merged")
     browser.await_text("#toast", "Undid")
     assert site.group(save)["count"] == 2
     browser.await_text(".history", "Took")
@@ -166,12 +179,15 @@ def test_a_report_is_copied_or_else_offered(browser, site):
     assert "someone" not in report
     browser.get(f"{site.url}/groups/{group}")
     browser.click("Copy as report")
+    browser.await_text(".report mark", "~")
+    browser.click("Copy")
     browser.await_text("#toast", "Copied")
     assert browser.execute_script("return navigator.clipboard.readText()") == report
     browser.get(f"http://hub.test:{site.port}/groups/{group}")
     browser.click("Copy as report")
-    offered = until(lambda: browser.find_elements("css selector", "dialog textarea"))
-    assert offered[0].get_property("value") == report
+    browser.click("Copy")
+    browser.await_text("dialog .problem", "Ctrl+C")
+    assert browser.execute_script("return getSelection().toString()").strip() == report.strip()
 
 
 def test_a_paste_is_looked_up_and_stored_only_on_request(browser, site):
@@ -180,8 +196,10 @@ def test_a_paste_is_looked_up_and_stored_only_on_request(browser, site):
     browser.paste(python_trace("bad"))
     browser.expect(".match .chip.new", "new")
     assert site.crash_count() == 0
-    browser.click("Store")
+    browser.double_click("Store")
     browser.await_text(".match", "This one is among them")
+    browser.expect("#toast", "Stored 1 crash")
+    browser.field("Trace").send_keys(Keys.CONTROL, Keys.HOME, Keys.NULL, "Hi,\n")
     browser.click("Store")
     browser.expect("#toast", "That is stored already")
     assert site.crash_count() == 1
@@ -208,6 +226,8 @@ def test_long_names_fit_a_phone_and_recursion_is_folded(browser, site):
         browser.press("jx")
         assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
     browser.expect(".stack summary", "300 frames of this recursion")
+    tops = "return ['.totals', '.stack'].map((s) => document.querySelector(s).offsetTop)"
+    assert browser.execute_script(tops) == sorted(browser.execute_script(tops))
     browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
 
 
@@ -225,3 +245,160 @@ def test_another_sites_page_cannot_store_a_crash(browser, site, tmp_path):
     assert site.crash_count() == 0
     browser.get(f"http://rebound.test:{site.port}/api/v1/groups")
     browser.await_text("body", "doesn't answer to")
+
+
+def test_a_merge_of_three_has_a_chosen_survivor_and_is_undone_whole(browser, site):
+    ids = [site.add(python_trace("x", name) * count)
+           for name, count in [("load", 3), ("save", 2), ("parse", 1), ("later", 1)]]
+    site.triage(action="ignore", groups=[ids[0]])
+    browser.get(f"{site.url}/?status=all")
+    for name in ["load", "save", "parse"]:  # The selection outlives each search.
+        browser.expect("dialog")
+        browser.field("Search").clear()
+        browser.field("Search").send_keys(name, Keys.ENTER)
+        browser.expect(".groups .name", name)
+        browser.find_element("css selector", ".pick input").click()
+    browser.click("Merge")
+    browser.await_text("dialog", "will be open")
+    browser.press(Keys.ENTER)
+    until(lambda: site.group(ids[1])["count"] == 6)
+    browser.get(f"{site.url}/groups/{ids[1]}/")
+    browser.expect("h1", "save")
+    site.triage(action="merge", groups=[ids[1], ids[3]], who="colleague")
+    browser.double_click("Undo")
+    browser.await_text(".history", "Took")
+    assert [site.group(each)["count"] for each in ids[:3]] == [3, 3, 1]
+    browser.expect(".notice")
+
+
+def test_a_page_whose_group_was_merged_meanwhile_changes_nothing(browser, site):
+    load, save = site.add(python_trace("x")), site.add(python_trace("x", "save"))
+    browser.get(f"{site.url}/groups/{load}")
+    browser.expect("h1", "load")
+    site.triage(action="merge", groups=[save, load])
+    browser.click("Ignore")
+    browser.await_text("#toast", "meanwhile")
+    browser.expect("h1", "save")
+    assert site.group(save)["status"] == "open"
+
+
+def test_slips_lose_nothing(browser, site):
+    group = site.add(python_trace("x"), "release=1.0")
+    browser.get(f"{site.url}/groups/{group}")
+    browser.double_click("Ignore")
+    browser.await_text("#toast", "Ignored")
+    assert site.group(group)["status"] == "ignored"
+    site.triage(action="resolve", groups=[group], text="2.0")
+    browser.refresh()
+    browser.await_text(".group > header", "fixed in 2.0")
+    browser.press("r", Keys.ENTER)
+    browser.await_text("#toast", "Resolved")
+    until(lambda: len(browser.texts(".history li")) == 4)
+    browser.press("i")
+    browser.expect("header .chip.ignored", "ignored")
+    browser.undo("Ignored")
+    browser.await_text(".group > header", "fixed in 2.0")
+    assert site.group(group)["status"] == "resolved"
+
+
+def test_a_row_is_found_by_what_it_shows(browser, site):
+    group = site.add(python_trace("no such cell"))
+    site.add(ucx_trace(1))
+    for words, name in [("app.py:4", "load"), ("SIGSEGV", "mesh::refine"), ("ValueError", "load"),
+                        ("such cell", "load"), (group[:4], "load")]:
+        browser.get(f"{site.url}/?{urlencode({'q': words, 'since': 'today'})}")
+        browser.expect(".groups .name", name)
+    browser.get(f"{site.url}/?q=app.py:5")
+    browser.expect(".blank h2", "No group matches")
+
+
+def test_a_group_shows_unknown_hosts_all_variants_and_merges_with_a_similar_one(browser, site):
+    group = site.add(ucx_trace(1))
+    others = site.add("".join(python_trace("x", caller=f"by{n}") for n in range(12)))
+    site.add(ucx_trace(3, "coarsen"))
+    browser.get(f"{site.url}/groups/{group}")
+    browser.click("Merge")
+    browser.await_text("dialog", "mesh::coarsen")
+    site.triage(action="merge", groups=[group, others])
+    browser.refresh()
+    browser.await_text(".shares", "(unknown)")
+    browser.await_text("aside", "The host of 12 crashes is unknown")
+    browser.click("Show all")
+    until(lambda: len(browser.texts(".variants li")) == 13)
+
+
+def test_the_paste_page_keeps_its_draft_and_reads_every_file(browser, site, tmp_path):
+    browser.get(f"{site.url}/paste")
+    browser.field("Trace").send_keys("some words")
+    browser.field("Release").send_keys("2.0")
+    for name in ["load", "save"]:
+        (tmp_path / name).write_text(python_trace("x", name))
+    chooser = browser.find_element("css selector", "[type=file]")
+    chooser.send_keys(f"{tmp_path}/load\n{tmp_path}/save")
+    browser.expect(".match h2", "load", "save")
+    with (tmp_path / "load").open("a") as growing:
+        growing.write("more\n")
+    browser.click("Groups")
+    browser.expect(".blank h2", "No crashes yet")
+    browser.back()
+    browser.click("Store")
+    browser.expect("#toast", "Stored 2 crashes")
+    assert site.get("/api/v1/groups?release=2.0").json["crash_count"] == 2
+    browser.refresh()
+    assert browser.field("Trace").get_property("value") == "some words"
+    assert browser.field("Release").get_property("value") == "2.0"
+
+
+def test_a_token_stays_in_its_form_and_signing_out_leaves_nothing(browser, daemon):
+    browser.get(f"{daemon.url}/paste")
+    browser.expect("h1", "Sign in")
+    browser.find_element("css selector", "h1").click()
+    browser.paste(TOKEN)
+    browser.press(Keys.ENTER)
+    assert browser.field("Trace").get_property("value") == ""
+    browser.field("Trace").send_keys("private")
+    first = browser.current_window_handle
+    browser.switch_to.new_window()
+    browser.get(daemon.url)
+    browser.expect(".blank h2", "No crashes yet")
+    browser.click("Sign out")
+    browser.expect("h1", "Sign in")
+    browser.close()
+    browser.switch_to.window(first)
+    browser.expect("h1", "Sign in")
+    browser.press(TOKEN, Keys.ENTER)
+    assert browser.field("Trace").get_property("value") == ""
+    browser.execute_script("localStorage.setItem('crashfold.token', 'an-old-token')")
+    browser.field("Trace").send_keys("x", Keys.CONTROL, Keys.ENTER)
+    browser.expect("h1", "Sign in")
+
+
+def test_cancel_cancels_when_the_daemon_is_stalled(browser, site):
+    group = site.add(python_trace("x"))
+    browser.get(f"{site.url}/groups/{group}")
+    browser.expect("h1", "load")
+    site.process.send_signal(signal.SIGSTOP)
+    browser.press("r", Keys.ENTER)
+    browser.await_text("dialog", "Waiting for the daemon")
+    browser.click("Cancel")
+    browser.expect("dialog")
+    browser.press("n")
+    site.process.send_signal(signal.SIGCONT)
+    browser.await_text("#toast", "Undid")
+    assert site.group(group)["status"] == "open"
+    browser.expect("dialog h2", "Add a note")
+
+
+def test_a_job_has_a_page_and_a_pasted_log_a_verdict(browser, site):
+    log = "".join(f"[rank{rank}]: {line}\n" for rank, trace in [
+        (1, python_trace("bad cell")), (0, python_trace("Connection closed by peer", "reduce"))
+    ] for line in trace.replace("ValueError", "RuntimeError").splitlines())
+    group = site.add(log, "job=88")
+    browser.get(f"{site.url}/groups/{group}?by=job")
+    browser.click("88")
+    browser.await_text("h2", "Job 88 failed")
+    browser.expect(".ranks .cause", "1")
+    browser.expect(".ranks .secondary", "0")
+    browser.await_text(".timeline .cause", "load")
+    browser.paste(log)
+    browser.await_text(".matches h2", "The job failed")

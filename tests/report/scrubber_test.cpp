@@ -83,6 +83,17 @@ TEST_CASE("secrets, addresses and homes in a message are hidden") {
   for (const auto& [message, expected] : cases) CHECK(scrubbed(message) == expected);
 }
 
+TEST_CASE("a piece of a hidden name is hidden in what was cut from the message") {
+  GroupDetail group;
+  group.sample.message = "cluster0-shard.example.net:27017: timed out";
+  group.sample.message_file = "cluster0-shard.example.net";
+  group.kind = "exception: RuntimeError: cluster_-shard_";
+  group.signature = "load [" + group.kind + ']';
+  scrub(group, {});
+  CHECK(!contains(to_json(group), "shard"));
+  CHECK_CONTAINS(group.signature, "load [exception: RuntimeError");
+}
+
 TEST_CASE("what only looks private stays") {
   for (const char* message :
        {"Token::parse(Secret::Kind) at Face::add", "Check failed: token == 3 || secret != 0",
