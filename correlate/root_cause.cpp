@@ -174,7 +174,27 @@ class Judge {
       return blame_kill(kill);
     if (waiter != nullptr) return blame_hang(waiter);
     if (failure != nullptr) return blame_exit(failure);
+    if (Death caught = caught_by_lost_rank()) {
+      part(caught) = Part::other;
+      return blame_failure(caught);
+    }
     decide_by_last_words();
+  }
+
+  /// A rank may catch an error, print it and exit. Its peers then lose it, and it loses no one.
+  Death caught_by_lost_rank() {
+    std::unordered_set<std::int64_t> victims;
+    for (const JobDeath& death : record_.deaths) {
+      if (death.event.rank && crash(&death).aftermath == Aftermath::lost_peer)
+        victims.insert(*death.event.rank);
+    }
+    Death latest = nullptr;
+    for (const JobDeath& death : record_.deaths) {
+      if (!victims.empty() && part(&death) == Part::survived && death.event.rank &&
+          !victims.contains(*death.event.rank))
+        latest = &death;
+    }
+    return latest;
   }
 
   /// An exception that was printed at the program's top level, in a job that then says it did well.

@@ -53,7 +53,7 @@ bool is_version(Part left, Part numbers, Part right) {
 /// them.
 bool looks_like_password(Part value) {
   static const Pattern plain(
-      R"(^(?:[/.~$<-].*|[\d:.,/]+(?:tcp|udp)?|[a-z_./-]+\d{0,2}|v\d[\w.-]*)$)");
+      R"(^(?:[/.~$<-].*|[\d:.,/]+(?:tcp|udp)?|[a-z_./-]+\d{0,2}|v\d[\w.-]*)[;,)]?$)");
   return value.size() >= 4 && !plain.occurs_in(value);
 }
 
@@ -186,6 +186,7 @@ std::string without_addresses(std::string_view text) {
     // "stream.net" may be a file or a member. In a URL, or with more labels, it is a host.
     static const Pattern surely_domain(R"(\..*\.|\.(?:com|org|edu|gov|internal|lan|corp)$)");
     const Part left = before(no_ip, part);
+    if (left.ends_with("resource://") || left.ends_with("webpack://")) return std::nullopt;
     const bool is_host =
         left.ends_with("//") || left.ends_with('@') || surely_domain.occurs_in(part);
     return is_host && !public_code.occurs_in(part) ? Verdict("<host>") : std::nullopt;

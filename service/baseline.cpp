@@ -88,7 +88,10 @@ std::map<std::string, std::string> Baseline::unknown(Signer& signer) const {
     const Signature signature = sign(crash, signer.rules());
     // A line that release 0.1 wrote has no statements, and stands for its whole function.
     for_each_frame(crash, [](Frame& frame) { frame.statement.clear(); });
-    if (!known.contains(signature.group) && !known.contains(sign(crash, signer.rules()).group))
+    if (known.contains(signature.group) || known.contains(sign(crash, signer.rules()).group))
+      continue;
+    crash.other_stacks.clear();  // Nor has it a native failure's callers in Python.
+    if (!known.contains(sign(crash, signer.rules()).group))
       groups[signature.group] = signature.text;
   }
   return groups;

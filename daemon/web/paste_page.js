@@ -21,6 +21,8 @@ import { submitOnControlEnter } from "./triage.js";
 import { counted, crashes, culpritName } from "./wording.js";
 
 const MOST_GROUPS = 50;
+/** A longer text is a log, and no mail with a trace in it. */
+const LONGEST_NOTE = 50_000;
 
 /** @param {MatchedCrash[]} alike The crashes of one group. */
 function matchCard(alike) {
@@ -88,15 +90,22 @@ function findings({ crashes: found, done }) {
  * @param {string | File} body
  */
 async function lookUp(body) {
-  const answer = await upload("match", body, {});
-  const [first] = answer.crashes;
-  if (typeof body !== "string" || !first?.text || first.repeat) return { body, answer };
-  const start = body.lastIndexOf("\n", body.indexOf(first.text.split("\n")[0])) + 1;
-  if (start === 0) return { body, answer };
-  const bare = { body: body.slice(start), answer: await upload("match", body.slice(start), {}) };
+  let best = { body, answer: await upload("match", body, {}) };
+  const [first] = best.answer.crashes;
+  if (typeof body !== "string" || body.length > LONGEST_NOTE || !first || first.repeat) return best;
   /** @param {MatchedCrash[]} found */
-  const gist = (found) => JSON.stringify(found.map((c) => [c.group, c.message, c.host, c.rank]));
-  return gist(bare.answer.crashes) === gist(answer.crashes) ? bare : { body, answer };
+  const gist = (found) =>
+    JSON.stringify(found.map((crash) => ({ ...crash, key: 0, time: 0, repeat: 0, quotes: 0 })));
+  const wanted = gist(best.answer.crashes);
+  const lines = body.split("\n");
+  for (let low = 0, high = lines.length; high - low > 1; ) {
+    const middle = (low + high) >> 1;
+    const rest = lines.slice(middle).join("\n");
+    const answer = await upload("match", rest, {});
+    if (gist(answer.crashes) === wanted) [low, best] = [middle, { body: rest, answer }];
+    else high = middle;
+  }
+  return best;
 }
 
 /** @param {(string | File)[]} bodies */

@@ -340,7 +340,6 @@ ALTER TABLE stacks ADD COLUMN owner TEXT NOT NULL DEFAULT '';
 ALTER TABLE samples ADD COLUMN program TEXT NOT NULL DEFAULT '';
 ALTER TABLE samples ADD COLUMN builds TEXT NOT NULL DEFAULT '';  -- each build id's start, after a blank
 ALTER TABLE samples ADD COLUMN said TEXT NOT NULL DEFAULT '';  -- how it died, for searches
-CREATE INDEX contexts_by_job ON contexts (job);
 
 -- The occurrences that came from cores, whose keys say nothing of their times.
 CREATE TABLE dumps (

@@ -14,7 +14,7 @@ TEST_CASE("a musl program runs without the handler, and doctor knows") {
   CHECK(outcome.status == 0);
   CHECK(outcome.out == "hello\n");
   CHECK_CONTAINS(outcome.err, "runs without the handler");
-  CHECK_CONTAINS(box.run("crashfold doctor ./a").out, "another C library");
+  CHECK_CONTAINS(box.run("crashfold doctor -- ./a").out, "another C library");
 }
 
 TEST_CASE("a program whose glibc is older than the handler's gets no handler") {
@@ -29,7 +29,7 @@ TEST_CASE("a program whose glibc is older than the handler's gets no handler") {
   const Outcome outcome = box.run("crashfold run -- ./a");
   CHECK(outcome.out == "hello\n");
   CHECK_CONTAINS(outcome.err, "older glibc");
-  CHECK_CONTAINS(box.run("crashfold doctor ./a").out, "older glibc");
+  CHECK_CONTAINS(box.run("crashfold doctor -- ./a").out, "older glibc");
 }
 
 }  // namespace

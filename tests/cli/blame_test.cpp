@@ -127,7 +127,7 @@ TEST_CASE("a function that aborts for several callers is theirs, in that project
 
 TEST_CASE("two programs' plain functions stay apart, and a list shows its project's sample") {
   const Sandbox box;
-  CHECK(after(box, kFaulting, R"(
+  CHECK(after(box, kFaulting, R"sh(
     for name in loom mill; do
       for function in update thread_needle; do
         echo "$keep int $function(volatile int* p) { return *p; } int main() { return 1 + $function(0); }" > $name.c
@@ -135,7 +135,7 @@ TEST_CASE("two programs' plain functions stay apart, and a list shows its projec
       done
     done
     crashfold list --project mill --json | jq -r '"\(.signature) \(.culprit.file | split("/")[-1])"' | sort
-    crashfold list --project loom --json | jq -r '.culprit.file | split("/")[-1]')") ==
+    crashfold list --project loom --json | jq -r '.culprit.file | split("/")[-1]')sh") ==
         "thread_needle mill.c\nupdate in mill mill.c\nloom.c\nloom.c\n");
 }
 

@@ -263,7 +263,7 @@ def test_a_merge_of_three_has_a_chosen_survivor_and_is_undone_whole(browser, sit
     browser.press(Keys.ENTER)
     until(lambda: site.group(ids[1])["count"] == 6)
     browser.get(f"{site.url}/groups/{ids[1]}/")
-    browser.expect("h1", "save")
+    browser.expect(".group .id", ids[1][:12])
     site.triage(action="merge", groups=[ids[1], ids[3]], who="colleague")
     browser.double_click("Undo")
     browser.await_text(".history", "Took")
@@ -278,7 +278,7 @@ def test_a_page_whose_group_was_merged_meanwhile_changes_nothing(browser, site):
     site.triage(action="merge", groups=[save, load])
     browser.click("Ignore")
     browser.await_text("#toast", "meanwhile")
-    browser.expect("h1", "save")
+    browser.expect(".group .id", save[:12])
     assert site.group(save)["status"] == "open"
 
 

@@ -77,7 +77,7 @@ TEST_CASE("values from run and from gdb's log leave in a report only on request"
     const std::string report =
         "crashfold export --db c.db $(crashfold list --db c.db --json | jq -r .group)";
     CHECK_FALSE(contains(scene.output(report), "7000"));
-    CHECK_CONTAINS(scene.output(report + " --values"), "total = 7000");
+    CHECK_CONTAINS(scene.output(report + " --values | tr -s ' '"), "total = 7000");
   }
 }
 
