@@ -5,6 +5,7 @@ It needs librados2-dbg, and cores that are written where a program runs. For the
 Python that has torch and pystack: bench/cores.py PYTHON.
 """
 
+import json
 import os
 import resource
 import statistics
@@ -19,10 +20,17 @@ from measure import CRASHFOLD, Cost, print_table, run
 CLIENTS = """
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 int rados_create(void**, const char*);
+void* rados_cct(void*);
+void start_threads(void*) __asm__("_ZN4ceph6common11CephContext20start_service_threadEv");
 int main(int count, char** words) {
   void* client;
-  for (int i = 0; i < atoi(words[1]); ++i) rados_create(&client, 0);
+  for (int i = 0; i < atoi(words[1]); ++i) {
+    rados_create(&client, 0);
+    start_threads(rados_cct(client));
+  }
+  sleep(1);
   const size_t heap = (size_t)atoi(words[2]) << 20;
   memset(malloc(heap), 1, heap);
   return *(volatile int*)0;
@@ -51,14 +59,17 @@ def cost(*command: str) -> Cost:
 def main() -> None:
     os.environ["HOME"] = os.getcwd()
     Path("clients.c").write_text(CLIENTS)
-    subprocess.run(["gcc", "-g", "clients.c", "-l:librados.so.2", "-o", "clients"], check=True)
-    ours = [CRASHFOLD, "symbolize"]
-    threads = dump("threads", "./clients", "192", "0")
-    fresh = cost(*ours, threads)
     libraries = [str(path) for path in Path("/usr/lib").glob("*/ceph/libceph-common.so.2")]
-    libraries += [str(path) for path in Path("/usr/lib").glob("*-linux-gnu/libc.so.6")]
+    subprocess.run(["gcc", "-g", "clients.c", "-l:librados.so.2", libraries[0], "-o", "clients",
+                    f"-Wl,-rpath={Path(libraries[0]).parent}"], check=True)
+    ours = [CRASHFOLD, "symbolize", "--json"]
+    threads = dump("threads", "./clients", "64", "0")
+    fresh = cost(*ours, threads)
+    count = 1 + len(json.loads(Path("output").read_text())["other_stacks"])
+    for name in ("libc.so.6", "librados.so.2"):
+        libraries += [str(path) for path in Path("/usr/lib").glob(f"x86_64-*/{name}")]
     subprocess.run([CRASHFOLD, "symbols", "add", *libraries], check=True, capture_output=True)
-    print_table("Threads in Ceph", {
+    print_table(f"{count} threads in Ceph", {
         "crashfold, indexed": cost(*ours, threads), "crashfold": fresh,
         "gdb": cost("gdb", "-batch", "-ex", "thread apply all bt", "clients", threads),
         "eu-stack": cost("eu-stack", "-s", "-i", "-e", "clients", "--core", threads),

@@ -1,5 +1,7 @@
 #include "unwind/dump.h"
 
+#include <algorithm>
+
 #include "fuzz/target.h"
 #include "proto/error.h"
 #include "unwind/sieve.h"

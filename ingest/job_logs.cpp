@@ -46,9 +46,9 @@ void spread_jobs(std::vector<JobDeath>& deaths) {
                                  [](auto& death) { return !death.event.job.empty(); });
   if (last == deaths.rend()) return;
   std::string job = last->event.job;
-  for (auto death = deaths.rbegin(); death != deaths.rend(); ++death) {
-    if (!death->event.job.empty()) job = death->event.job;
-    death->event.job = job;
+  for (JobDeath& death : deaths | std::views::reverse) {
+    if (!death.event.job.empty()) job = death.event.job;
+    death.event.job = job;
   }
 }
 

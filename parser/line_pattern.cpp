@@ -123,6 +123,7 @@ const LinePattern::Compiled& LinePattern::compiled() const {
       const auto* group = std::ranges::find(kGroups, name, &Group::name);
       if (group == kGroups.end() && !name.empty()) {
         std::vector<Text> known;
+        known.reserve(std::size(kGroups));
         for (const Group& other : kGroups) known.push_back(other.name);
         fail("a pattern has no group \"{}\"; it takes {}", name, fmt::join(known, ", "));
       }

@@ -50,7 +50,7 @@ std::string signal_spelt(std::string_view text) {
   constexpr int kLastSignal = 31;
   text = trim(text);
   if (const auto number = parse_number(text)) return signal_name(std::abs(*number));
-  const std::string name = (upper_case(text).starts_with("SIG") ? "" : "SIG") + upper_case(text);
+  std::string name = (upper_case(text).starts_with("SIG") ? "" : "SIG") + upper_case(text);
   for (int number = 1; number <= kLastSignal; ++number) {
     if (signal_name(number) == name) return name;
   }

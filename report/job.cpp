@@ -172,7 +172,7 @@ std::string reason_text(const JobVerdict& verdict) {
           crash.unwinder == Unwinder::snapshot ? ", which was" + where(signature.culprit) : "");
     default:
       return "failed for an unknown reason: only its victims spoke. See the other nodes' logs, and "
-             "their kernels'";
+             "dmesg there";
   }
 }
 

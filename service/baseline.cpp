@@ -85,6 +85,7 @@ std::map<std::string, std::string> Baseline::unknown(Signer& signer) const {
   for (const Crash& crash : known_) known.insert(sign(crash, signer.rules()).group);
   std::map<std::string, std::string> groups;
   for (Crash crash : added) {
+    if (crash.secondary) continue;
     const Signature signature = sign(crash, signer.rules());
     // A line that release 0.1 wrote has no statements, and stands for its whole function.
     for_each_frame(crash, [](Frame& frame) { frame.statement.clear(); });

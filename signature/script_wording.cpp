@@ -75,7 +75,7 @@ const Function& enclosing(std::span<const Function> path, const Function& functi
     if (outer.place->file != function.place->file) break;
     if (!unnamed.occurs_in(outer.place->name)) return outer;
   }
-  return function;
+  return function;  // NOLINT(bugprone-return-const-ref-from-parameter): it is one of the path's.
 }
 
 std::string script_text(const Crash& crash, std::span<const Function> path,

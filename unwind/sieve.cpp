@@ -89,7 +89,8 @@ void Sieve::keep(std::string_view bytes) {
       const size_t first = at;
       while (at < part.size() && !is_zero(part.substr(at, kPage))) at += kPage;
       const std::string_view run = part.substr(first, at - first);
-      if ((kept_ += run.size()) > kMostKept)
+      kept_ += run.size();
+      if (kept_ > kMostKept)
         fail("a dump with over {} GB to keep in memory. Unpack it into a file", kMostKept >> 30);
       if (!run.empty() && pwrite(file_.get(), run.data(), run.size(),
                                  static_cast<off_t>(offset_ + first)) != std::ssize(run))

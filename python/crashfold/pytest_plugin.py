@@ -33,9 +33,11 @@ class Gate:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if not os.listdir(self.spool):
             return os.rmdir(self.spool)
-        done = subprocess.run([program_path(), "ingest", "--fail-on", self.kinds, self.spool],
-                              env=self.users_environment, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, encoding="utf-8")
+        # `run` knows a step by its command, so a new bug fails a retry too.
+        hand_over = ["sh", "-c", 'cp "$PYTEST_CRASHES"/* "$CRASHFOLD_SPOOL"']
+        done = subprocess.run([program_path(), "run", "--fail-on", self.kinds, "--", *hand_over],
+                              env={**self.users_environment, "PYTEST_CRASHES": self.spool},
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
         self.report = done.stdout
         if done.returncode in (0, 1):
             shutil.rmtree(self.spool)

@@ -112,16 +112,15 @@ TEST_CASE("an unwinder that hangs is given up, and the faulting frame is still r
       "hang.c",
       "int pause(void), calls;\nvoid _Unwind_Backtrace(void) { if (calls++) for (;;) pause(); }\n");
   scene.output("gcc -shared -fPIC hang.c -o hang.so");
-  CHECK(scene.play("LD_PRELOAD=$BUILD/lib/libcrashfold.so:./hang.so " + victim() + " null_write")
-            .status == 139);
+  CHECK(scene.play("LD_PRELOAD=$HANDLER:./hang.so " + victim() + " null_write").status == 139);
   CHECK(scene.reports(".signature, .tail_missing") == "null_write\ntrue\n");
 }
 
 TEST_CASE("two copies of the library report once") {
   const Scene scene;
   scene.play(
-      "sed 's/libcrashfold.so.0/libcrashfold.so.9/' $BUILD/lib/libcrashfold.so >copy.so\n"
-      "LD_PRELOAD=$BUILD/lib/libcrashfold.so:$HOME/copy.so " +
+      "sed 's/libcrashfold.so.0/libcrashfold.so.9/' $HANDLER >copy.so\n"
+      "LD_PRELOAD=$HANDLER:$HOME/copy.so " +
       victim() + " thread_overflow");
   CHECK(scene.reports() == "overflow [stack overflow]\n");
 }

@@ -27,7 +27,7 @@ struct Scene : Sandbox {
   Outcome play(std::string_view script) const {
     return run(
         fmt::format("export CRASHFOLD_SPOOL=$HOME/spool; mkdir -p spool\n"
-                    "PRELOAD=\"env LD_PRELOAD={}\"\n{}",
+                    "HANDLER={}; PRELOAD=\"env LD_PRELOAD=$HANDLER\"\n{}",
                     setting_or("CRASHFOLD_TEST_HANDLER", "$BUILD/lib/libcrashfold.so"), script));
   }
 

@@ -4,11 +4,13 @@
 #include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cassert>
 #include <csetjmp>
 #include <csignal>
@@ -66,7 +68,7 @@ WAY void divide() {
 }
 
 WAY void bus() {
-  *static_cast<char*>(mmap(nullptr, 1, PROT_WRITE, MAP_SHARED, memfd_create("empty", 0), 0)) = 1;
+  *static_cast<char*>(mmap(nullptr, 1, PROT_WRITE, MAP_SHARED, fileno(tmpfile()), 0)) = 1;
 }
 
 WAY void double_free() {
@@ -114,7 +116,7 @@ WAY void loader_locked() {
 }
 
 WAY void all_closed() {
-  closefrom(0);
+  for (int fd = 0; fd < 1024; ++fd) close(fd);
   null_write();
 }
 
@@ -178,7 +180,8 @@ WAY void two_handlers() {
 }
 
 WAY void small_signal_stack() {
-  const size_t size = sysconf(_SC_MINSIGSTKSZ) + 2048;
+  constexpr int kLeastSignalStack = 51;  // AT_MINSIGSTKSZ, which old headers lack.
+  const size_t size = std::max(getauxval(kLeastSignalStack), 2048UL) + 2048;
   char* memory = static_cast<char*>(
       mmap(nullptr, 1 << 20, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   mprotect(memory, 1 << 16, PROT_NONE);

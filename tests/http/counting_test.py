@@ -54,7 +54,8 @@ def test_runs_with_equal_output_all_count(desk, name):
     desk.run("ingest", "logs", "backup")
     assert desk.count() == 20
     assert '"repeat":true' in desk.run("match", "--json", logs[7]).stdout
-    assert '"repeat":false' in desk.run("match", "--json", desk.write("logs/" + name.format(77))).stdout
+    another = desk.write("logs/" + name.format(77))
+    assert '"repeat":false' in desk.run("match", "--json", another).stdout
 
 
 def test_a_job_is_taken_from_its_output_or_from_a_flag(desk):

@@ -50,7 +50,8 @@ def test_a_record_that_cannot_be_opened_now_is_stored_later(serve, tmp_path):
     # The daemon can list the folder, but then not open what it found.
     for entry in (tmp_path / "spool").iterdir():
         os.rename(entry, tmp_path / entry.name)
-    tracer = ["strace", "-fqq", "-o/dev/null", f"-p{pid}", "-eopenat", "-einject=openat:error=EMFILE"]
+    tracer = ["strace", "-fqq", "-o/dev/null", f"-p{pid}", "-eopenat",
+              "-einject=openat:error=EMFILE"]
     names = [path.name for path in tmp_path.glob("*.crash")]
     with subprocess.Popen(tracer + [f"-Pspool/{name}" for name in names], cwd=tmp_path) as tracing:
         until(lambda: "TracerPid:\t0" not in Path(f"/proc/{pid}/status").read_text())

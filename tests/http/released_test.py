@@ -67,7 +67,8 @@ def test_a_daemon_takes_what_its_handler_command_and_node_send(kept, daemon):
 @pytest.mark.skipif("CRASHFOLD_RELEASED" not in os.environ, reason="it needs a build of 0.1")
 def test_its_own_programs_work_with_this_daemon(hub):
     build = Path(os.environ["CRASHFOLD_RELEASED"])
-    options = {"cwd": hub.folder, "env": {"HOME": hub.folder, "CRASHFOLD_SERVER_TOKEN": SUBMIT_TOKEN}}
+    options = {"cwd": hub.folder,
+               "env": {"HOME": hub.folder, "CRASHFOLD_SERVER_TOKEN": SUBMIT_TOKEN}}
 
     def released(*arguments):
         return subprocess.run([build / "bin/crashfold", *arguments], **options, text=True,

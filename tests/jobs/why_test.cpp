@@ -136,4 +136,12 @@ TEST_CASE("run reads a sanitizer's report on ctest's standard output") {
         "1\nheap-buffer-overflow\n");
 }
 
+TEST_CASE("a log that holds crashfold's own report of a hang names the place") {
+  const Sandbox box;
+  box.write("app.py", "import time\ndef linger(): time.sleep(60)\nlinger()\n");
+  box.run("crashfold run --timeout 1s -- /usr/bin/python3 app.py >log 2>&1");
+  CHECK(box.output("crashfold why --json log | jq -r .outcome") == "time_limit\n");
+  CHECK_CONTAINS(box.output("crashfold why log"), "Hang in linger");
+}
+
 }  // namespace crashfold::test

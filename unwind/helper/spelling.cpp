@@ -143,7 +143,7 @@ class Speller {
   Spelt pointer(Dwarf_Die& type, Address address, int depth) {
     const std::optional<Dwarf_Die> target = type_of(type);
     if (dwarf_tag(&type) != DW_TAG_pointer_type) {
-      const Spelt value =
+      Spelt value =
           target && depth < kDeepest ? spell(*target, {address}, 0, depth + 1) : std::nullopt;
       // A Fortran argument is a reference only to its compiler.
       if (is_fortran_) return value;
@@ -157,7 +157,7 @@ class Speller {
 
   /// clang leaves the type incomplete, so libstdc++'s layout is known by its name.
   Spelt standard_string(const Whereabouts& where, size_t offset) {
-    const Spelt bytes = load(where, offset, 2 * sizeof(Address));
+    Spelt bytes = load(where, offset, 2 * sizeof(Address));
     if (!bytes) return bytes;
     const size_t size = std::min<size_t>(value_at<Address>(*bytes, 8), kLongestText + 1);
     const std::string text = process_.bytes_at(value_at<Address>(*bytes, 0), size);
