@@ -54,6 +54,14 @@ class Judge {
     decide();
     if (cause_ != nullptr) mark_alike();
     add_fates(record_, parts_, verdict_);
+    // A launcher may have told the cause's rank better than its own output did.
+    if (verdict_.alike && verdict_.alike->count == 1 && verdict_.cause &&
+        verdict_.cause->crash.event.rank) {
+      verdict_.alike->ranks = std::to_string(*verdict_.cause->crash.event.rank);
+      for (Placing& placing : verdict_.placings) {
+        if (placing.order == verdict_.alike->order) placing.ranks = verdict_.alike->ranks;
+      }
+    }
     return std::move(verdict_);
   }
 

@@ -54,7 +54,10 @@ const Catalog& catalog() {
   return built_in;
 }
 
+static std::atomic<unsigned> edition = 0;  ///< Of the catalog.
+
 void use_printers(std::string_view toml, std::string_view origin) {
+  ++edition;
   users_catalog() = toml.empty() ? nullptr : std::make_unique<const Catalog>(toml, origin);
 }
 
@@ -64,13 +67,26 @@ std::vector<std::string_view> built_in_descriptions() {
 
 void mark_aftermath(Crash& crash) {
   thread_local std::string words;
+  // A storm says the same many thousand times, but for the address that it ends in.
+  thread_local std::string last_words;
+  thread_local Aftermath last_aftermath = Aftermath::none;
+  thread_local unsigned last_edition = 0;
   if (crash.aftermath == Aftermath::none) {
     ((((((words = crash.signal) += ' ') += crash.fault) += ' ') += crash.exception) += ": ") +=
         crash.message;
-    const auto& errors = catalog().secondary_errors();
-    const auto known = std::ranges::find_if(
-        errors, [](const SecondaryError& error) { return error.words.occurs_in(words); });
-    if (known != errors.end()) crash.aftermath = known->aftermath;
+    if (const size_t address = words.rfind(" 0x");
+        address != std::string::npos &&
+        std::ranges::all_of(std::string_view(words).substr(address + 3), is_hex))
+      words.resize(address + 3);
+    if (words != last_words || last_edition != edition) {
+      const auto& errors = catalog().secondary_errors();
+      const auto known = std::ranges::find_if(
+          errors, [](const SecondaryError& error) { return error.words.occurs_in(words); });
+      last_aftermath = known != errors.end() ? known->aftermath : Aftermath::none;
+      last_words = words;
+      last_edition = edition;
+    }
+    crash.aftermath = last_aftermath;
   }
   crash.secondary = crash.aftermath != Aftermath::none && crash.aftermath != Aftermath::waited;
 }

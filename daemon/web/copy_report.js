@@ -40,15 +40,14 @@ export function reportControl(id) {
     async function act() {
       // A page that came over plain HTTP from another machine has no clipboard.
       await navigator.clipboard?.writeText(body);
-      if (navigator.clipboard) return toast(`Copied the report as ${format.selectedOptions[0].text}`);
+      if (navigator.clipboard)
+        return toast(`Copied the report as ${format.selectedOptions[0].text}`);
       getSelection()?.selectAllChildren(text);
       throw new Error("The browser keeps this page from the clipboard, so press Ctrl+C.");
     }
     const hidden = counted((parts.length - 1) / 2, "hidden part is", "hidden parts are");
-    openDialog("Copy the report", [hint(`${hidden} marked. Read the rest before you post it.`), text], {
-      label: "Copy",
-      act,
-    });
+    const advice = hint(`${hidden} marked. Read the rest before you post it.`);
+    openDialog("Copy the report", [advice, text], { label: "Copy", act });
   }
 
   const copy = () => write().catch(toastError);

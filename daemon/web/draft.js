@@ -1,7 +1,12 @@
 // What the reader has put on the paste page. It outlives the page and a reload, but not the tab.
 
 const KEY = "crashfold.draft";
-const blank = () => ({ text: "", project: "", release: "", fileNames: /** @type {string[]} */ ([]) });
+const blank = () => ({
+  text: "",
+  project: "",
+  release: "",
+  fileNames: /** @type {string[]} */ ([]),
+});
 
 /** @type {ReturnType<typeof blank>} */
 export const draft = { ...blank(), ...JSON.parse(sessionStorage.getItem(KEY) ?? "{}") };

@@ -47,7 +47,8 @@ function undoable(entries, id) {
       unmerge: (old) => old.action === "merge" && old.group === group,
       unsplit: (old) => old.action === "split" && old.other === group,
     };
-    inForce = action in undoes ? inForce.filter((old) => !undoes[action](old)) : [...inForce, entry];
+    inForce =
+      action in undoes ? inForce.filter((old) => !undoes[action](old)) : [...inForce, entry];
   }
   /** @type {Map<HistoryEntry, number[]>} */
   const buttons = new Map();
@@ -65,7 +66,8 @@ function undoable(entries, id) {
     previous = entry;
   }
   const decision = inForce
-    .filter(({ action, group }) => group === id && /^(resolve|ignore|reopen|regressed)$/.test(action))
+    .filter(({ group }) => group === id)
+    .filter(({ action }) => ["resolve", "ignore", "reopen", "regressed"].includes(action))
     .at(-1);
   if (decision && decision.action !== "regressed") buttons.set(decision, [decision.id]);
   return buttons;

@@ -3,7 +3,7 @@
 import { showJob } from "./api.js";
 import { el } from "./dom.js";
 import { card, groupPath, hint } from "./parts.js";
-import { stackView } from "./stack.js";
+import { blamedStackView } from "./stack.js";
 import { counted, date } from "./wording.js";
 
 /** The most ranks of one range that are drawn. */
@@ -23,8 +23,9 @@ export function verdictCard({ job, reason, cause, evidence = [], known }) {
     `${job ? `Job ${job}` : "The job"} ${reason}`,
     null,
     cause?.message && el("pre", { class: "message" }, cause.message),
-    cause?.frames?.length ? stackView(cause.frames, cause.verdicts) : null,
-    known && hint(`This bug is ${known.status}, and was in ${counted(known.other_jobs, "other job")}.`),
+    cause?.frames?.length ? blamedStackView(cause) : null,
+    known &&
+      hint(`This bug is ${known.status}, and was in ${counted(known.other_jobs, "other job")}.`),
     evidence.map((line) => hint(line)),
   );
 }
@@ -45,9 +46,9 @@ const timelineCard = (verdict) =>
           el(
             "span",
             { class: "muted" },
-            [part, ranks ? `ranks ${ranks}` : counted(count, "process", "processes"), time && date(time)]
-              .filter(Boolean)
-              .join(" · "),
+            `${part} · `,
+            ranks ? `rank${count > 1 ? "s" : ""} ${ranks}` : counted(count, "process", "processes"),
+            time && ` · ${date(time)}`,
           ),
         ),
       ),
@@ -69,7 +70,8 @@ function rankMapCard(verdict) {
   const hosts = new Map();
   for (const { host = "(unknown host)", ranks, order } of verdict.placings ?? []) {
     if (!ranks) continue;
-    hosts.set(host, [...(hosts.get(host) ?? []), ...ranksIn(ranks).map((rank) => ({ rank, order }))]);
+    const cells = ranksIn(ranks).map((rank) => ({ rank, order }));
+    hosts.set(host, [...(hosts.get(host) ?? []), ...cells]);
   }
   const rows = [...hosts].map(([host, cells]) =>
     el(

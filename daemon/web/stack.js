@@ -103,6 +103,17 @@ export function stackView(frames, verdicts = [], links = []) {
 }
 
 /**
+ * The stack that has the culprit, which may be that of a script that called the crashing code.
+ * @param {Crash & {verdicts?: Verdict[], other_verdicts?: Verdict[][]}} crash
+ */
+export function blamedStackView({ frames = [], verdicts, other_stacks, other_verdicts = [] }) {
+  const index = other_verdicts.findIndex((stack) => stack.some(({ role }) => role === "culprit"));
+  return index < 0
+    ? stackView(frames, verdicts)
+    : stackView(other_stacks?.[index].frames ?? [], other_verdicts[index]);
+}
+
+/**
  * What keeps the stack from being complete, and the way out.
  * @param {Crash} crash
  * @param {Verdict[]} verdicts

@@ -87,9 +87,8 @@ TEST_CASE("a cut core says so, and a damaged one harms nothing") {
 
 TEST_CASE("run mentions the core that was left") {
   DUMPING(scene);
-  CHECK_CONTAINS(
-      scene.run("ulimit -S -c unlimited; crashfold run -- " + victim() + " null_write").err,
-      "core");
+  const std::string command = "sh -c 'ulimit -S -c unlimited; exec " + victim() + " null_write'";
+  CHECK_CONTAINS(scene.run("crashfold run -- " + command).err, "left a core");
 }
 
 TEST_CASE("Crashpad's dump of a segfault gives the handler's group") {
