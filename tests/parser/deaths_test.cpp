@@ -57,8 +57,7 @@ TEST_CASE("alarming words are no death") {
         "  puts(\"Caught signal 11 (Segmentation fault)\");",
         "g_object_unref: assertion 'G_IS_OBJECT (object)' failed", "Aborted 3 transactions",
         "with raises(KeyError):\n    cache.get(42)\n    cache.set(43)\n    cache.pop(44)",
-        "Error: 3 tests failed\na.c:12:3: error: no cell\na.c:14:3: note: here\na.c:19:3: warning: "
-        "x"}) {
+        "Error: 3 tests failed\na.c:2:3: error: x\na.c:4:3: note: y\na.c:9:3: warning: z"}) {
     CHECK_MESSAGE(parse(std::string(text) + "\n").crashes.empty(), std::string(text));
   }
 }
