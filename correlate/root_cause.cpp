@@ -71,14 +71,19 @@ class Judge {
   [[nodiscard]] const Crash& crash(Death death) const { return record_.stacks[death->stack]; }
   Part& part(Death death) { return parts_[death - record_.deaths.data()]; }
 
+  [[nodiscard]] std::unordered_set<std::int64_t> ranks_with(
+      std::initializer_list<Aftermath> wanted) const {
+    std::unordered_set<std::int64_t> ranks;
+    for (const JobDeath& death : record_.deaths) {
+      if (death.event.rank && std::ranges::count(wanted, crash(&death).aftermath) > 0)
+        ranks.insert(*death.event.rank);
+    }
+    return ranks;
+  }
+
   /// A victim's rank goes on to abort or exit, which another log or the store may tell apart.
   void sort_deaths() {
-    std::unordered_set<std::int64_t> victims;
-    for (const JobDeath& death : record_.deaths) {
-      const Aftermath aftermath = crash(&death).aftermath;
-      if (death.event.rank && (aftermath == Aftermath::lost_peer || aftermath == Aftermath::waited))
-        victims.insert(*death.event.rank);
-    }
+    const auto victims = ranks_with({Aftermath::lost_peer, Aftermath::waited});
     for (const JobDeath& death : record_.deaths) {
       const Crash& own = crash(&death);
       const bool follows = weight_of(own) <= Weight::abort && !own.ended_from_outside() &&
@@ -191,14 +196,11 @@ class Judge {
 
   /// A rank may catch an error, print it and exit. Its peers then lose it, and it loses no one.
   Death caught_by_lost_rank() {
-    std::unordered_set<std::int64_t> victims;
-    for (const JobDeath& death : record_.deaths) {
-      if (death.event.rank && crash(&death).aftermath == Aftermath::lost_peer)
-        victims.insert(*death.event.rank);
-    }
+    const auto victims = ranks_with({Aftermath::lost_peer});
+    if (victims.empty()) return nullptr;
     Death latest = nullptr;
     for (const JobDeath& death : record_.deaths) {
-      if (!victims.empty() && part(&death) == Part::survived && death.event.rank &&
+      if (part(&death) == Part::survived && death.event.rank &&
           !victims.contains(*death.event.rank))
         latest = &death;
     }

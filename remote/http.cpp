@@ -59,6 +59,10 @@ const Api& api() {
 template <typename T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
 
+Owned<CURLM> new_multi() {
+  return {api().curl_multi_init(), [](CURLM* it) { api().curl_multi_cleanup(it); }};
+}
+
 /// A copy of a string that libcurl allocated, which is freed.
 std::string take(char* text) {
   const Owned<void> owned(text, api().curl_free);
@@ -247,7 +251,7 @@ bool asks_to_repeat(const Request& request, int status) {
 
 /// libcurl's multi handle holds the open connections.
 struct Client::Session {
-  Owned<CURLM> multi{api().curl_multi_init(), [](CURLM* it) { api().curl_multi_cleanup(it); }};
+  Owned<CURLM> multi = new_multi();
 };
 
 Client::Client(Options options) : options_(std::move(options)) {}
@@ -275,8 +279,7 @@ Response Client::send(const Request& request, const std::stop_token& stop) {
 }
 
 Downloaded download(const Download& wanted, int file) {
-  const Owned<CURLM> multi{api().curl_multi_init(),
-                           [](CURLM* it) { api().curl_multi_cleanup(it); }};
+  const Owned<CURLM> multi = new_multi();
   const Options options{.connect_timeout = wanted.silence,
                         .timeout = wanted.timeout,
                         .max_response = wanted.max_size == 0 ? SIZE_MAX : wanted.max_size};
